@@ -1,0 +1,1 @@
+"""The computations: arrays and libpysal weights in, dataclasses out, and no QGIS."""

@@ -1,0 +1,1 @@
+"""Measures of a clustering, one family per module."""

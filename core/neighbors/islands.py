@@ -1,0 +1,74 @@
+"""Join the detached parts of a map across their shortest gaps."""
+
+from __future__ import annotations
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from ..arrays import Array, blocks, rank_within, run_starts, squared_gaps
+from ..geometry import typical_size, vertex_blocks
+from ..links import Links
+from ..progress import checkpoint, steps
+from ..units import Shapes
+from .points import delaunay
+
+OUTLINE_POINTS = 200_000  # about this many stand for the outlines, and at least four per polygon
+SHORTLIST = 6  # pairs of units per pair of parts whose gap is measured exactly
+
+
+def island_links(shapes: Shapes, parts: Array) -> Links:
+    """The links of least total gap that join all the parts."""
+    pairs, rough = _candidates(shapes, parts)
+    shortlist = rank_within(pairs.through(parts).keys(), rough) < SHORTLIST
+    pairs, gaps = pairs.where(shortlist), rough[shortlist]
+    if shapes.polygons:
+        for block in steps(blocks(pairs.size, 2_000)):
+            gaps[block] = shapes.surface.gaps(*(shapes.geometries[end[block]] for end in pairs))
+    # Among equal gaps, the pair with the nearest centers wins.
+    centers = shapes.surface.space(shapes.centers)
+    pairs = pairs.where(np.lexsort((squared_gaps(centers, pairs.a, centers, pairs.b), gaps.astype(np.float32))))
+    part_keys, best = np.unique(pairs.through(parts).keys(), return_index=True)
+    tree = pairs.where(best).through(parts).spanning_forest(int(parts.max()) + 1, best + 1.0)
+    return pairs.where(best[np.searchsorted(part_keys, tree.keys())]).simple()
+
+
+def _candidates(shapes: Shapes, parts: Array) -> tuple[Links, Array]:
+    """Pairs of units that face each other across a gap, with the distance between outline points.
+
+    The shortest gaps are sides of the outline points' triangulation. The largest part, which is
+    most of the layer as a rule, needs only a search for its nearest point.
+    """
+    xy, unit = _outline_points(shapes) if shapes.polygons else (shapes.centers, np.arange(shapes.n))
+    points = shapes.surface.space(xy)
+    on_main = parts[unit] == np.bincount(parts).argmax()
+    main, rest = np.flatnonzero(on_main), np.flatnonzero(~on_main)
+    tree = KDTree(points[main], balanced_tree=False)
+    found = [Links(rest[block], main[tree.query(points[rest[block]])[1]]) for block in steps(blocks(len(rest), 10_000))]
+    if parts.max() > 1:
+        found.append(delaunay(xy[rest], shapes.surface).through(rest))
+    checkpoint()
+    links = Links.joined(*found)
+    links = links.where(parts[unit[links.a]] != parts[unit[links.b]])
+    lengths, pairs = np.sqrt(squared_gaps(points, links.a, points, links.b)), links.through(unit)
+    order = np.lexsort((lengths, pairs.keys()))
+    shortest = order[run_starts(pairs.keys()[order])]
+    return pairs.where(shortest), lengths[shortest]
+
+
+def _outline_points(shapes: Shapes) -> tuple[Array, Array]:
+    """Points along each polygon's outline, and the unit of each."""
+    allowance = max(OUTLINE_POINTS // shapes.n, 4)
+    size = typical_size(shapes.geometries)
+    points, units = [], []
+    for block in steps(vertex_blocks(shapes.geometries)):
+        polygons = shapes.geometries[block]
+        if allowance >= 16:  # a neighbor may face the middle of a long side
+            spacing = np.maximum(shapely.length(polygons) / allowance, size / 8)
+            polygons = shapely.segmentize(shapely.boundary(polygons), spacing)
+        xy, unit = shapely.get_coordinates(polygons, return_index=True)
+        stride = np.maximum(shapely.get_num_coordinates(polygons) // allowance, 1)
+        kept = np.arange(len(unit)) % stride[unit] == 0
+        points.append(xy[kept])
+        units.append(unit[kept] + block.start)
+    return np.concatenate(points), np.concatenate(units)

@@ -1,0 +1,1 @@
+"""Methods that partition units into regions. `registry` lists them."""

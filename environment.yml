@@ -1,0 +1,16 @@
+name: regioncheck
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - qgis=3.44
+  - libpysal
+  - spopt
+  - scikit-learn
+  - shapely>=2
+  - pyproj
+  - matplotlib-base
+  - jinja2
+  - esda
+  - pip
