@@ -105,6 +105,18 @@ def compact(labels: Array) -> Array:
     return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
 
 
+def members_of(labels: Array) -> list[Array]:
+    """The positions that have each label."""
+    return np.split(labels.argsort(kind="stable"), np.bincount(labels).cumsum()[:-1])
+
+
+def label_of_groups(labels: Array, groups: Array) -> Array:
+    """The label of each group, whose members all have the same one."""
+    result = np.empty(groups.max() + 1, dtype=np.intp)
+    result[groups] = labels
+    return result
+
+
 def largest_first(labels: Array) -> Array:
     """Labels renumbered from 0 by falling size; equal sizes go by their first unit."""
     counts = np.bincount(labels)

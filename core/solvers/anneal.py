@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, label_of_groups
 from ..progress import steps
 from .floor import mend
 from .moves import Search
 from .problem import Partitions, Problem
-from .pyramid import coarser_labels, pyramid
+from .pyramid import pyramid
 from .redcap import redcap
 from .refined import COARSEST, NODES_PER_REGION, improve, refined
 
@@ -37,7 +37,7 @@ def _anneal(problem: Problem, start: Array, k: int) -> Array:
     levels = pyramid(problem, max(COARSEST, NODES_PER_REGION * k), start)
     labels = start
     for level in levels:
-        labels = coarser_labels(labels, level.groups)
+        labels = label_of_groups(labels, level.groups)
     population = [labels, *_other_starts(levels[-1].problem, k, rng)]
     for level in reversed(levels):
         population = cool(level.problem, population, rng)

@@ -32,6 +32,10 @@ class Problem:
         # The allowance lets sizes of 0.1, 0.1 and 0.1 meet a floor of 0.3 in any order of adding.
         return cls(data, links, mass, mass if size is None else size, floor * (1 - 1e-10), seed)
 
+    def with_data(self, data: Array) -> Problem:
+        """The same map with other attributes."""
+        return replace(self, data=data - data.mean(axis=0))
+
     @property
     def n(self) -> int:
         return len(self.data)

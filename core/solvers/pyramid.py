@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, compact, roots
+from ..arrays import Array, compact, label_of_groups, roots
 from ..progress import checkpoint
 from .problem import Problem
 
@@ -31,18 +31,11 @@ def pyramid(problem: Problem, smallest: int, regions: Array | None = None) -> li
             break
         problem, groups = problem.contract(merged), merged[groups]
         if regions is not None:
-            regions = coarser_labels(regions, merged)
+            regions = label_of_groups(regions, merged)
         if problem.n * SHRINK <= len(groups) or problem.n <= smallest:
             levels.append(Level(problem, groups))
             groups = np.arange(problem.n)
     return levels
-
-
-def coarser_labels(labels: Array, groups: Array) -> Array:
-    """The label of each group, whose members all have the same one."""
-    result = np.empty(groups.max() + 1, dtype=np.intp)
-    result[groups] = labels
-    return result
 
 
 def _merge_cheapest(problem: Problem, regions: Array | None) -> Array:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..arrays import Array
+from ..arrays import Array, label_of_groups
 from .floor import Repair, mend
 from .moves import descend
 from .problem import Partitions, Problem
-from .pyramid import Level, coarser_labels, pyramid
+from .pyramid import Level, pyramid
 from .skater import skater
 from .tree import cut_forest
 from .ward import replay, ward_merges
@@ -42,7 +42,7 @@ def improve(problem: Problem, labels: Array, rounds: int = ROUNDS) -> Array:
     """Any partition, after boundary moves of large patches, then of ever smaller ones."""
     levels: list[Level] = pyramid(problem, NODES_PER_REGION * (labels.max() + 1), labels)
     for level in levels:
-        labels = coarser_labels(labels, level.groups)
+        labels = label_of_groups(labels, level.groups)
     for level in reversed(levels):
         labels = descend(level.problem, [labels], rounds)[0][level.groups]
     return labels

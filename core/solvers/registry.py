@@ -21,6 +21,10 @@ class Method:
     most_units: int = limits.FEATURES
     threaded: bool = False  # spends its time outside the interpreter lock
 
+    def check_size(self, n: int) -> None:
+        remedy = "Use SOLVER=skater or refined, which are far faster."
+        limits.enforce(n, self.most_units, f"features for the {self.name} solver", remedy)
+
     def load(self) -> Solver:
         name = self.name.replace("-", "_")
         return getattr(import_module(f".{name}", __package__), name)

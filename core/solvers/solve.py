@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import limits
 from ..arrays import Array, largest_first
 from ..errors import InputError
 from .floor import Repair, fill_clusters
@@ -72,12 +71,6 @@ class Room:
 
 def solve(method: Method, problem: Problem, ks: Sequence[int], room: Room | None = None) -> Solution:
     """`room` saves finding it again for the same map with other attributes."""
-    limits.enforce(
-        problem.n,
-        method.most_units,
-        f"features for the {method.name} solver",
-        "Use SOLVER=skater or refined, which are far faster.",
-    )
     room = room or Room.of(problem, method.spatial)
     failures = {k: reason for k in ks if (reason := room.objection(k))}
     possible = [k for k in ks if k not in failures]

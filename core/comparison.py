@@ -1,0 +1,33 @@
+"""Several clusterings of one layer, side by side."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from .progress import stage
+from .study import Study
+from .units import Labels
+from .validation import Scope, Validation, agreement_of, validate
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    validations: list[Validation]
+    agreements: dict[tuple[int, int], dict[str, float]]  # by the positions of two clusterings
+    counts: dict[str, float]
+
+
+def compare(study: Study, clusterings: list[Labels], scope: Scope) -> Comparison:
+    validations = []
+    for done, labels in enumerate(clusterings):
+        with stage(done / len(clusterings), (done + 1) / len(clusterings)):
+            validations.append(validate(study, labels, scope))
+    agreements = {
+        (i, j): agreement_of(clusterings[i], clusterings[j]).overall for i, j in combinations(range(len(clusterings)), 2)
+    }
+    labelled = np.any([labels.codes >= 0 for labels in clusterings], axis=0)
+    excluded = np.any([own.excluded for own in validations], axis=0)
+    return Comparison(validations, agreements, study.counts(np.asarray(labelled), np.asarray(excluded)))

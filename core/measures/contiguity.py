@@ -1,0 +1,76 @@
+"""How clusters lie on the neighbor graph (Anselin 2024, section 12.2)."""
+
+from __future__ import annotations
+
+from itertools import count
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from ..arrays import Array, group_argmax, group_max, group_min, rank_within, ratio, label_of_groups
+from ..links import Links
+from ..progress import checkpoint
+from .balance import evenness
+from .figures import Figures
+
+
+def join_counts(contacts: Links, labels: Array) -> Figures:
+    """Directed links from members to members, over all directed links from members."""
+    links, joins = (np.bincount(np.concatenate(some), minlength=len(labels)) for some in (contacts, contacts.inside(labels)))
+    cluster_links, cluster_joins = np.bincount(labels, links), np.bincount(labels, joins)
+    return Figures(
+        {"JOIN_RATIO": ratio(joins.sum(), links.sum())},
+        {"links": cluster_links, "joins": cluster_joins, "join_ratio": ratio(cluster_joins, cluster_links)},
+        {"join": ratio(joins, links)},
+    )
+
+
+def fragmentation(links: Links, labels: Array) -> Figures:
+    """Each cluster's connected pieces, and how even they are."""
+    piece = links.inside(labels).components(len(labels))
+    sizes, owner = np.bincount(piece), label_of_groups(labels, piece)
+    pieces = np.bincount(owner)
+    figures = zip(("ent", "ent_std", "simp", "simp_std"), evenness(sizes, owner))
+    clusters = {
+        "pieces": pieces,
+        "piece_min": group_min(sizes, owner, len(pieces)),
+        "piece_max": group_max(sizes, owner, len(pieces)),
+        "piece_mean": np.bincount(labels) / pieces,
+        **{name: np.where(pieces > 1, values, np.nan) for name, values in figures},
+    }
+    return Figures({"CONTIGUOUS": bool(pieces.max() == 1)}, clusters, {"piece": rank_within(owner, -sizes)[piece] + 1})
+
+
+def diameters(links: Links, labels: Array) -> Figures:
+    """The longest shortest path in each contiguous cluster, by eccentricity bounds (Takes and Kosters 2011).
+
+    Each search starts from one unit in every cluster, in turn a far one and a central one. A unit
+    is ruled out as an end of the longest path when no other candidate can be far enough from it.
+    """
+    counts = np.bincount(labels)
+    k, links = len(counts), links.inside(labels)
+    longest = np.zeros(k)
+    candidate, searched = np.ones(len(labels), dtype=bool), np.zeros(len(labels), dtype=bool)
+    eccentricity = np.zeros(len(labels))  # a lower bound
+    graph = links.both_ways().matrix(len(labels))
+    for turn in count():
+        checkpoint()
+        unsettled = np.bincount(labels[candidate], minlength=k) > 1
+        kept = unsettled[labels]
+        if not kept.any():
+            break
+        if kept.mean() < 0.7:
+            graph = graph[kept][:, kept]
+            labels, candidate, searched, eccentricity = (own[kept] for own in (labels, candidate, searched, eccentricity))
+        preference = np.where(searched, -np.inf, -eccentricity) if turn % 2 and turn > 1 else (eccentricity + 1) * candidate
+        sources = group_argmax(preference, labels, k)[unsettled]
+        distance = csgraph.dijkstra(graph, indices=sources, min_only=True)
+        farthest = np.where(unsettled, group_max(distance, labels, k), 0)
+        longest = np.maximum(longest, farthest)  # infinite where the cluster is in pieces
+        distance[~np.isfinite(distance)] = 0
+        eccentricity = np.maximum(eccentricity, np.maximum(distance, farthest[labels] - distance))
+        candidate[sources], searched[sources] = False, True
+        reach = group_max(distance[candidate], labels[candidate], k, 0)
+        candidate &= distance + reach[labels] > longest[labels]
+    longest[np.isinf(longest)] = np.nan
+    return Figures(clusters={"diameter": longest, "diam_ratio": longest / counts})

@@ -1,0 +1,19 @@
+"""What a measure gives back. Measures take labels numbered from 0, with no cluster empty."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ..arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Figures:
+    """Values by their names in the catalog. NaN is undefined."""
+
+    overall: dict[str, float] = field(default_factory=dict)
+    clusters: dict[str, Array] = field(default_factory=dict)
+    units: dict[str, Array] = field(default_factory=dict)
+
+    def __or__(self, other: Figures) -> Figures:
+        return Figures(self.overall | other.overall, self.clusters | other.clusters, self.units | other.units)

@@ -1,0 +1,51 @@
+"""How compact the clusters are on the ground."""
+
+from __future__ import annotations
+
+import numpy as np
+import shapely
+
+from ..arrays import Array, ratio
+from ..geometry import for_each
+from ..progress import stage
+from ..units import Shapes
+from .figures import Figures
+from .outlines import across_the_seam
+
+
+def ipq(area: Array, perimeter: Array) -> Array:
+    """The isoperimetric quotient, 4 pi area / perimeter²."""
+    return ratio(4 * np.pi * area, perimeter**2)
+
+
+def shape(shapes: Shapes, labels: Array, outlines: Array) -> Figures:
+    """Area, perimeter, both IPQs, the convex hull ratio and Reock's (1961) score."""
+    surface = shapes.surface
+    solid = shapely.area(outlines) > 1e-12 * shapely.length(outlines) ** 2
+    whole = np.array([across_the_seam(own, surface.period) if ok else None for own, ok in zip(outlines, solid)])
+    with stage(0, 0.3):
+        area, perimeter = surface.area_and_perimeter(whole)
+    flat = surface.flatten(whole)
+    hulls = shapely.convex_hull(flat)
+    with stage(0.5, 1):
+        if shapes.polygons:
+            summed = [np.bincount(labels, column) for column in for_each(_outer_rings, shapes.geometries).T]
+        else:
+            summed = [shapely.area(outlines), shapely.length(outlines)]
+    figures = {
+        "area": area,
+        "perimeter": perimeter,
+        "ipq": ipq(area, perimeter),
+        "ipq_geoda": ipq(*summed),
+        "hull_ratio": np.minimum(ratio(shapely.area(flat), shapely.area(hulls)), 1),
+        "reock": ratio(shapely.area(flat), np.pi * shapely.minimum_bounding_radius(hulls) ** 2),
+    }
+    return Figures(clusters={name: np.where(solid, values, np.nan) for name, values in figures.items()})
+
+
+def _outer_rings(polygons: Array) -> Array:
+    """The area and length of each polygon's outer rings, in layer coordinates, as GeoDa takes them."""
+    parts, owner = shapely.get_parts(polygons, return_index=True)
+    holed = shapely.get_num_interior_rings(parts) > 0
+    parts[holed] = shapely.polygons(shapely.get_exterior_ring(parts[holed]))
+    return np.column_stack([np.bincount(owner, size(parts)) for size in (shapely.area, shapely.length)])

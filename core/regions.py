@@ -1,0 +1,46 @@
+"""Build one set of regions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from . import limits
+from .arrays import Array, largest_first
+from .errors import InputError
+from .measures.fit import sums_of_squares
+from .progress import stage
+from .solvers.maxp import max_p
+from .study import Fitting, Setup, Study
+from .units import Labels
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    setup: Setup
+    labels: Labels
+    numbers: dict[str, float]
+
+    @classmethod
+    def of(cls, setup: Setup, partition: Array) -> Regions:
+        fit = sums_of_squares(setup.problem.data, partition).overall
+        return cls(setup, setup.labels(partition), {"N_CLUSTERS": partition.max() + 1, **fit, **setup.counts()})
+
+
+def build_regions(study: Study, fitting: Fitting, k: int) -> Regions:
+    with stage(0, 0.4):
+        setup = Setup.of(study, fitting)
+    with stage(0.4, 1, "Building regions"):
+        return Regions.of(setup, setup.solve([k]).require(k))
+
+
+def build_max_p(study: Study, fitting: Fitting) -> Regions:
+    with stage(0, 0.2):
+        setup = Setup.of(study, fitting)
+    if not setup.room.most:
+        raise InputError(
+            f"No region fits: MIN_SIZE is {fitting.min_size:,.8g}, and the total size is only "
+            f"{setup.problem.size.sum():,.12g}. Lower MIN_SIZE."
+        )
+    limits.enforce(setup.room.most, limits.MAX_P_REGIONS, "regions that this floor allows", "Raise MIN_SIZE.")
+    with stage(0.2, 1, "Packing regions"):
+        return Regions.of(setup, largest_first(max_p(setup.problem)))
