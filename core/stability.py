@@ -17,10 +17,10 @@ from .progress import monitor, stage
 from .refits import chance_fits, check_room_for_refits, perturbed_fits
 from .solvers.registry import METHODS
 from .study import Fitting, Setup, Study
+from .thresholds import PASS_ARI, PASS_JACCARD, PASS_P
 from .units import Labels
 from .validation import Subset
 
-PASS_ARI, LOOSE_ARI, PASS_JACCARD, PASS_P = 0.75, 0.5, 0.70, 0.05
 SHUFFLES = 19  # the fewest that can give p = 0.05
 
 

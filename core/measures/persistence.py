@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import stdtrit
 
-from ..arrays import Array, group_argmax, group_max
+from ..arrays import Array, blocks, group_argmax, group_max
 from ..progress import checkpoint
 from .agreement import common_refinement, pairwise_ari
 
@@ -54,7 +54,8 @@ def persistence(labels: Array, refits: Array) -> Persistence:
     """Units that no refit tells apart are counted as one, which spares most of the work."""
     atoms, first = common_refinement(np.vstack([labels.astype(refits.dtype), refits]))
     weights, labels, refits = np.bincount(atoms).astype(float), labels[first], refits[:, first]
-    jaccards, renamed = matches(labels, refits, weights)
+    parts = [matches(labels, refits[some], weights) for some in blocks(len(refits), 2_000_000 // len(first))]
+    jaccards, renamed = (np.vstack(column) for column in zip(*parts))
     moved = renamed != labels
     atom = np.nonzero(moved)[1]
     votes = sparse.csr_matrix((np.ones(len(atom)), (atom, renamed[moved])), (len(first), labels.max() + 1)).tocoo()
@@ -74,4 +75,4 @@ def matches(labels: Array, refits: Array, weights: Array) -> tuple[Array, Array]
     union = np.bincount(stacked, weights)[shared.row] + sizes[shared.col] - shared.data
     best = group_max(shared.data / union, shared.row // k * k + shared.col, count * k, 0).reshape(count, k)
     namesake = shared.col[group_argmax(shared.data, shared.row, count * k)]
-    return best[:, : len(sizes)], namesake[stacked].reshape(refits.shape)
+    return best[:, : len(sizes)], namesake.astype(refits.dtype)[stacked].reshape(refits.shape)

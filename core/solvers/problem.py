@@ -34,7 +34,9 @@ class Problem:
 
     def with_data(self, data: Array) -> Problem:
         """The same map with other attributes."""
-        return replace(self, data=data - data.mean(axis=0))
+        other = replace(self, data=data - data.mean(axis=0))
+        vars(other)["adjacency"] = self.adjacency
+        return other
 
     @property
     def n(self) -> int:

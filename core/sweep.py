@@ -1,0 +1,168 @@
+"""How many regions? Fit every k, measure it, and let a rule choose."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from . import limits
+from .arrays import Array, ratio, scatter
+from .baseline import polished
+from .errors import InputError
+from .measures.fit import sums_of_squares
+from .measures.pattern import border_step, likeness_of_neighbors
+from .measures.persistence import persistence
+from .measures.sampled import default_size, sampled_indices
+from .measures.silhouettes import mean_silhouettes
+from .parallel import thread_map
+from .progress import monitor, stage, steps
+from .refits import check_room_for_refits, perturbed_fits
+from .rules import Row, Rule, Verdict
+from .solvers.hierarchical import hierarchical
+from .solvers.problem import Partitions
+from .study import Fitting, Setup, Study
+from .thresholds import REAL_STEP
+from .units import Labels
+
+_SAMPLED_COLUMNS = {
+    "sampled": "SAMPLED_INDEX",
+    "samp_low": "SAMPLED_INDEX_LOW",
+    "samp_high": "SAMPLED_INDEX_HIGH",
+    "samp_comp": "SAMPLED_COMPACTNESS",
+    "samp_sep": "SAMPLED_SEPARATION",
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    ks: range
+    rule: Rule = field(default_factory=Rule)
+    replicates: int = 40
+    sigma: float = 0.25
+    min_step: float = REAL_STEP
+    sample_size: int | None = None
+    described: bool = True  # also the silhouettes, which no rule uses
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    setup: Setup
+    plan: Plan
+    partitions: Partitions
+    rows: dict[int, Row]  # for each k that was fitted
+    failures: dict[int, str]  # why the others were not
+    verdict: Verdict
+    classic: Verdict
+    kept: Array  # at the nearest k, the share of refits that keep each unit in its region
+
+    @property
+    def labels(self) -> Labels:
+        return self.setup.labels(self.partitions[self.verdict.nearest])
+
+    @property
+    def arbitrary(self) -> bool:
+        return bool(self.rows[self.verdict.nearest]["step"] < self.plan.min_step)
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        choice = {"BEST_K": self.verdict.best, "NEAREST_K": self.verdict.nearest, "CLASSIC_K": self.classic.best}
+        return {**choice, "ARBITRARY": self.arbitrary, **self.setup.counts()}
+
+    def table(self) -> list[dict[str, object]]:
+        """A row for every k, fitted or not."""
+        table: list[dict[str, object]] = []
+        for k in self.plan.ks:
+            if k in self.rows:
+                failed = self.verdict.failed(k)
+                names, margins = ", ".join(gate.name for gate in failed), "; ".join(map(str, failed))
+            else:
+                names, margins = "impossible" if self.setup.room.objection(k) else "not reached", self.failures[k]
+            table.append({"k": k, **self.rows.get(k, {}), "passes": not names, "failed": names, "missed_by": margins})
+        return table
+
+
+def sweep(study: Study, fitting: Fitting, plan: Plan) -> Sweep:
+    limits.enforce(len(plan.ks), limits.SWEPT_KS, "values of k", "Narrow the range from K_MIN to K_MAX.")
+    check_room_for_refits(study.units.n, len(plan.ks), max(plan.replicates, 8))
+    with stage(0, 0.04):
+        setup = Setup.of(study, fitting)
+    with stage(0.04, 0.07, "Building regions for every k"):
+        solution = setup.solve(range(plan.ks.start - 1, plan.ks.stop))
+    partitions = {k: solution.partitions[k] for k in plan.ks if k in solution.partitions}
+    if not partitions:
+        raise InputError(solution.failures[plan.ks.start])
+    with stage(0.07, 0.1, "Measuring every k"):
+        rows = {k: _row(setup, plan, solution.partitions, k) for k in steps(list(partitions))}
+    with stage(0.1, 0.2, "Clustering without the map"):
+        _add_baseline(setup, plan, partitions, rows)
+    with stage(0.2, 0.92, "Refitting with noise" if plan.replicates else ""):
+        refits = perturbed_fits(setup, list(rows), plan.sigma * setup.problem.data.std(axis=0), plan.replicates)
+    with stage(0.92, 1, "Comparing the refits" if plan.replicates else ""):
+        stabilities = thread_map(lambda k: _stability(partitions[k], refits[k], plan.replicates), list(rows))
+    pattern = likeness_of_neighbors(setup.problem.data, setup.problem.links)
+    for row, own in zip(rows.values(), stabilities):
+        row.update(own, pattern=pattern)
+    classic_rule = plan.rule if plan.rule.name == "classic" else replace(plan.rule, name="classic", thresholds={})
+    verdict, classic = (Verdict.of(rule, rows, setup.problem.n, bool(fitting.min_size)) for rule in (plan.rule, classic_rule))
+    chosen = verdict.nearest
+    kept = persistence(partitions[chosen], refits[chosen]).kept if len(refits[chosen]) else np.full(setup.problem.n, np.nan)
+    failures = {k: reason for k, reason in solution.failures.items() if k in plan.ks}
+    return Sweep(setup, plan, partitions, rows, failures, verdict, classic, scatter(kept, setup.included))
+
+
+def _row(setup: Setup, plan: Plan, partitions: Partitions, k: int) -> Row:
+    problem, labels = setup.problem, partitions[k]
+    fit = sums_of_squares(problem.data, labels).overall
+    # Where k - 1 is impossible, this is the fewest regions there can be, and it is set against one.
+    before = sums_of_squares(problem.data, partitions[k - 1]).overall["WSS"] if k - 1 in partitions else fit["TSS"]
+    counts, sizes = np.bincount(labels), np.bincount(labels, problem.size)
+    size = plan.sample_size or default_size(plan.ks[-1])
+    sampled = sampled_indices(problem.data, labels, size, problem.seed).overall
+    monitor().info(
+        f"k = {k}: BSS/TSS {fit['BSS_TSS']:.4f}, sampled compactness {sampled['SAMPLED_COMPACTNESS']:.3g}, "
+        f"separation {sampled['SAMPLED_SEPARATION']:.3g}, index {sampled['SAMPLED_INDEX']:.3g} "
+        f"({sampled['SAMPLED_INDEX_LOW']:.3g} to {sampled['SAMPLED_INDEX_HIGH']:.3g})"
+    )
+    return {
+        "k": k,
+        "tss": fit["TSS"],
+        "wss": fit["WSS"],
+        "drop": before - fit["WSS"],
+        "bss_tss": fit["BSS_TSS"],
+        "pseudo_f": fit["CALINSKI_HARABASZ"],
+        "n_min": counts.min(),
+        "n_max": counts.max(),
+        "balance": ratio(sizes.min(), sizes.max()),
+        "step": border_step(problem.data, labels, problem.links),
+        **{column: sampled[name] for column, name in _SAMPLED_COLUMNS.items()},
+    }
+
+
+def _add_baseline(setup: Setup, plan: Plan, partitions: Partitions, rows: dict[int, Row]) -> None:
+    data, ks = setup.problem.data, list(rows)
+    ward = baseline = hierarchical(setup.problem, ks)
+    if setup.fitting.method.moves_units and plan.rule.name != "classic":
+        with stage(0.4, 0.6):
+            baseline = dict(zip(ks, thread_map(lambda k: polished(data, ward[k]), ks)))
+    for k, row in rows.items():
+        row["wss_base"], plain = (sums_of_squares(data, own[k]).overall["WSS"] for own in (baseline, ward))
+        row["ratio"], row["ratio_ward"] = _price(row["wss"], row["wss_base"]), _price(row["wss"], plain)
+    if plan.described:
+        with stage(0.6, 1, "Measuring silhouettes"):
+            widths = mean_silhouettes(data, [own[k] for k in ks for own in (partitions, baseline)], setup.problem.seed)
+        for row, (own, base) in zip(rows.values(), widths.reshape(-1, 2)):
+            row.update(sil=own, sil_base=base)
+
+
+def _price(wss: float, baseline: float) -> float:
+    """Infinite where only the baseline fits perfectly, which fails any gate and is written as NULL."""
+    return wss / baseline if baseline else np.inf if wss else 1.0
+
+
+def _stability(labels: Array, refits: Array, replicates: int) -> Row:
+    """A k that the solver cannot reach again is not stable."""
+    if len(refits) < 2:
+        return dict.fromkeys(("ari", "jac_min"), 0.0 if replicates else np.nan)
+    persisted = persistence(labels, refits)
+    return {"ari": persisted.mean_ari, "jac_min": float(persisted.jaccard.min())}
