@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,19 @@ class Comparison:
     agreements: dict[tuple[int, int], dict[str, float]]  # by the positions of two clusterings
     counts: dict[str, float]
 
+    @property
+    def fields(self) -> list[str]:
+        return [own.labels.field for own in self.validations]
+
+    def table(self) -> list[dict[str, object]]:
+        return [{"field": own.labels.field, **own.figures.overall} for own in self.validations]
+
+    def pairs(self) -> list[dict[str, Any]]:
+        return [
+            {"a": self.fields[i], "b": self.fields[j], **{name.lower(): value for name, value in figures.items()}}
+            for (i, j), figures in self.agreements.items()
+        ]
+
 
 def compare(study: Study, clusterings: list[Labels], scope: Scope) -> Comparison:
     validations = []
@@ -26,7 +40,8 @@ def compare(study: Study, clusterings: list[Labels], scope: Scope) -> Comparison
         with stage(done / len(clusterings), (done + 1) / len(clusterings)):
             validations.append(validate(study, labels, scope))
     agreements = {
-        (i, j): agreement_of(clusterings[i], clusterings[j]).overall for i, j in combinations(range(len(clusterings)), 2)
+        (i, j): agreement_of(clusterings[i], clusterings[j]).overall
+        for i, j in combinations(range(len(clusterings)), 2)
     }
     labelled = np.any([labels.codes >= 0 for labels in clusterings], axis=0)
     excluded = np.any([own.excluded for own in validations], axis=0)

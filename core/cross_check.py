@@ -38,5 +38,7 @@ def cross_check(first: Sweep) -> CrossCheck:
                 sweeps[name] = sweep(*variants[name], plan)
             except InputError as error:
                 monitor().warn(f"The cross-check with {name} has no result. {error}")
-    by_links = sorted((kind for kind in kinds if kind in sweeps), key=lambda kind: sweeps[kind].setup.problem.links.size)
+    by_links = sorted(
+        (kind for kind in kinds if kind in sweeps), key=lambda kind: sweeps[kind].setup.problem.links.size
+    )
     return CrossCheck({kind: sweeps[kind] for kind in by_links}, sweeps.get(other.name))

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
 
 from .arrays import Array, blocks, largest_first, scatter
 from .links import Links
-from .progress import stage, steps
-from .study import Study
 from .neighbors.contiguity import contiguity
 from .neighbors.graph import Graph
 from .neighbors.near_misses import NearMisses, near_misses
+from .progress import stage, steps
+from .study import Study
 
 KINDS = ("contact", "near miss", "island link")
 SHATTERED = 0.1  # components per polygon, above which wider gaps are taken for drawing errors
@@ -50,6 +51,7 @@ class NeighborCheck:
             **self.study.counts(present, ~present),
         }
 
+    @cached_property
     def gaps(self) -> Array:
         """The width of each link that is not a contact."""
         shapes, gaps = self.study.units.shapes, np.full(self.links.size, np.nan)
@@ -78,7 +80,9 @@ def check_neighbors(study: Study) -> NeighborCheck:
     if graphs.by_contiguity and components.max() > SHATTERED * graph.n:
         with stage(0.8, 1, "Looking for wider gaps"):
             placed = shapes.where(shapes.present)
-            misses = near_misses(placed, contiguity(placed, graphs.kind == "rook", graphs.weights.tolerance, WIDE_GAP).close)
+            misses = near_misses(
+                placed, contiguity(placed, graphs.kind == "rook", graphs.weights.tolerance, WIDE_GAP).close
+            )
     # A near miss that was used to reach an island is listed once, as the island link.
     groups = [graph.contacts, misses.pairs.without(graph.island_links), graph.island_links]
     links = Links.joined(*groups).through(np.flatnonzero(shapes.present))

@@ -19,11 +19,12 @@ class Regions:
     setup: Setup
     labels: Labels
     numbers: dict[str, float]
+    max_p: bool
 
     @classmethod
-    def of(cls, setup: Setup, partition: Array) -> Regions:
+    def of(cls, setup: Setup, partition: Array, max_p: bool = False) -> Regions:
         fit = sums_of_squares(setup.problem.data, partition).overall
-        return cls(setup, setup.labels(partition), {"N_CLUSTERS": partition.max() + 1, **fit, **setup.counts()})
+        return cls(setup, setup.labels(partition), {"N_CLUSTERS": partition.max() + 1, **fit, **setup.counts()}, max_p)
 
 
 def build_regions(study: Study, fitting: Fitting, k: int) -> Regions:
@@ -43,4 +44,4 @@ def build_max_p(study: Study, fitting: Fitting) -> Regions:
         )
     limits.enforce(setup.room.most, limits.MAX_P_REGIONS, "regions that this floor allows", "Raise MIN_SIZE.")
     with stage(0.2, 1, "Packing regions"):
-        return Regions.of(setup, largest_first(max_p(setup.problem)))
+        return Regions.of(setup, largest_first(max_p(setup.problem)), max_p=True)

@@ -29,6 +29,7 @@ class Noise:
     sigmas: list[float]  # the first gives the verdict
     replicates: int
     errors: Array | None = None  # a standard error per value; sigmas are then multiples of it
+    error_fields: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,10 @@ class Stability:
     clusters: dict[str, Array]
 
     @property
+    def rising_curve(self) -> list[dict[str, float]]:
+        return sorted(self.curve, key=lambda row: row["sigma"])
+
+    @property
     def numbers(self) -> dict[str, float]:
         return self.curve[0] | self.setup.counts()
 
@@ -55,11 +60,15 @@ def solver_for(study: Study, fitting: Fitting, labels: Labels) -> Fitting:
     graph = study.graph(placed.mask)
     if graph.n and fragmentation(graph.links, placed.labels).overall["CONTIGUOUS"]:
         return fitting
-    monitor().warn(f'The clusters in "{labels.field}" are fragmented, so they are refitted with kmeans. SOLVER sets another.')
+    monitor().warn(
+        f'The clusters in "{labels.field}" are fragmented, so they are refitted with kmeans. SOLVER sets another.'
+    )
     return replace(fitting, method=METHODS["kmeans"])
 
 
-def check_stability(study: Study, fitting: Fitting, regions: int | Labels, noise: Noise, mapped: bool = True) -> Stability:
+def check_stability(
+    study: Study, fitting: Fitting, regions: int | Labels, noise: Noise, mapped: bool = True
+) -> Stability:
     """`regions` is the number to fit, or the labels to test. `mapped` asks for the consensus too."""
     check_room_for_refits(study.units.n, 1, noise.replicates)
     with stage(0, 0.05):
@@ -105,7 +114,9 @@ def _unperturbed(setup: Setup, regions: int | Labels) -> tuple[Labels, float]:
     supplied = Subset(regions, setup.included).labels
     k = int(supplied.max()) + 1
     if k < 2:
-        raise InputError(f'Field "{regions.field}" has only one cluster, which no noise can change. Choose another field.')
+        raise InputError(
+            f'Field "{regions.field}" has only one cluster, which no noise can change. Choose another field.'
+        )
     return regions, agreement(supplied, setup.solve([k]).require(k)).overall["ARI"]
 
 

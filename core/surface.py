@@ -174,7 +174,9 @@ class Ellipsoid(Plane):
         area = np.where(vast & (turned <= 0), globe + turned, np.abs(area))
         is_hole = np.diff(part_of_ring, prepend=-1) == 0
         owner = shape_of_part[part_of_ring]
-        return np.bincount(owner, np.where(is_hole, -area, area), len(shapes)), np.bincount(owner, perimeter, len(shapes))
+        return np.bincount(owner, np.where(is_hole, -area, area), len(shapes)), np.bincount(
+            owner, perimeter, len(shapes)
+        )
 
     def length(self, lines: Array) -> Array:
         parts, owner = shapely.get_parts(lines, return_index=True)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from . import limits
 from .arrays import Array, ratio, scatter
 from .baseline import polished
 from .errors import InputError
@@ -60,6 +59,10 @@ class Sweep:
     def labels(self) -> Labels:
         return self.setup.labels(self.partitions[self.verdict.nearest])
 
+    def regions_at(self, k: int) -> Array:
+        """Each unit's region, from 1; NaN for a unit in none."""
+        return scatter(self.partitions[k] + 1, self.setup.included)
+
     @property
     def arbitrary(self) -> bool:
         return bool(self.rows[self.verdict.nearest]["step"] < self.plan.min_step)
@@ -83,7 +86,6 @@ class Sweep:
 
 
 def sweep(study: Study, fitting: Fitting, plan: Plan) -> Sweep:
-    limits.enforce(len(plan.ks), limits.SWEPT_KS, "values of k", "Narrow the range from K_MIN to K_MAX.")
     check_room_for_refits(study.units.n, len(plan.ks), max(plan.replicates, 8))
     with stage(0, 0.04):
         setup = Setup.of(study, fitting)
@@ -104,9 +106,15 @@ def sweep(study: Study, fitting: Fitting, plan: Plan) -> Sweep:
     for row, own in zip(rows.values(), stabilities):
         row.update(own, pattern=pattern)
     classic_rule = plan.rule if plan.rule.name == "classic" else replace(plan.rule, name="classic", thresholds={})
-    verdict, classic = (Verdict.of(rule, rows, setup.problem.n, bool(fitting.min_size)) for rule in (plan.rule, classic_rule))
+    verdict, classic = (
+        Verdict.of(rule, rows, setup.problem.n, bool(fitting.min_size)) for rule in (plan.rule, classic_rule)
+    )
     chosen = verdict.nearest
-    kept = persistence(partitions[chosen], refits[chosen]).kept if len(refits[chosen]) else np.full(setup.problem.n, np.nan)
+    kept = (
+        persistence(partitions[chosen], refits[chosen]).kept
+        if len(refits[chosen])
+        else np.full(setup.problem.n, np.nan)
+    )
     failures = {k: reason for k, reason in solution.failures.items() if k in plan.ks}
     return Sweep(setup, plan, partitions, rows, failures, verdict, classic, scatter(kept, setup.included))
 

@@ -30,7 +30,9 @@ def numbers(values: Sequence[object], field: str, name_of_row: Callable[[int], s
     """A field as floats, with NaN for what is missing or infinite. None stands for NULL."""
 
     def refuse(value: object, fault: str) -> InputError:
-        return InputError(f'Field "{field}" holds "{value}" in the feature with id {name_of_row(values.index(value))}, {fault}')
+        return InputError(
+            f'Field "{field}" holds "{value}" in the feature with id {name_of_row(values.index(value))}, {fault}'
+        )
 
     if not set(map(type, values)) <= {int, float, bool, type(None)}:
         for value in values:
@@ -44,7 +46,9 @@ def numbers(values: Sequence[object], field: str, name_of_row: Callable[[int], s
     if np.isnan(result).all():
         raise InputError(f'Field "{field}" has no values: it is NULL or blank in every feature. Choose another field.')
     if np.nanmax(np.abs(result)) > _LARGEST:
-        raise refuse(values[int(np.nanargmax(np.abs(result)))], "which is too large. If it means no data, set it to NULL.")
+        raise refuse(
+            values[int(np.nanargmax(np.abs(result)))], "which is too large. If it means no data, set it to NULL."
+        )
     return result
 
 
@@ -75,7 +79,13 @@ def _meanings(texts: list[str], refuse: Callable[[object, str], InputError]) -> 
 
 def label_text(label: object) -> str:
     """A label or id as users write it."""
-    return str(int(label)) if isinstance(label, float) and label.is_integer() else "" if label is None else str(label).strip()
+    return (
+        str(int(label))
+        if isinstance(label, float) and label.is_integer()
+        else ""
+        if label is None
+        else str(label).strip()
+    )
 
 
 def labels(values: Sequence[object], field: str, noise: str) -> Labels:
@@ -89,7 +99,9 @@ def labels(values: Sequence[object], field: str, noise: str) -> Labels:
         if text and not is_noise:
             first.setdefault(text, value)
     if not first:
-        raise InputError(f'Field "{field}" has no labels: it is NULL, blank or noise in every feature. Choose another field.')
+        raise InputError(
+            f'Field "{field}" has no labels: it is NULL, blank or noise in every feature. Choose another field.'
+        )
     ordered = sorted(first, key=_natural_order)
     code_of_text = {text: code for code, text in enumerate(ordered)}
     code_of = {value: code_of_text.get(text, -1) for value, text in texts.items()}
@@ -105,4 +117,8 @@ def _number(text: str) -> float | None:
 def _natural_order(text: str) -> tuple[float, str, str]:
     """Numbers by value, then text with "Zone 2" before "Zone 10"."""
     number = _number(text)
-    return np.inf if number is None else number, re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold()), text
+    return (
+        np.inf if number is None else number,
+        re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold()),
+        text,
+    )

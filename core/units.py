@@ -19,14 +19,17 @@ from .surface import Plane, surface_of
 class Labels:
     """A field's classes. `names[codes[i]]` is unit i's own label; a code of -1 is no class."""
 
-    field: str
+    field: str  # empty for fitted regions
     codes: Array
     names: list[object]
 
     @classmethod
     def numbered(cls, codes: Array) -> Labels:
         """Fitted regions, which users see numbered from 1."""
-        return cls("region", codes, list(range(1, int(codes.max()) + 2)))
+        return cls("", codes, list(range(1, int(codes.max()) + 2)))
+
+    def taken(self, order: Array) -> Labels:
+        return Labels(self.field, self.codes[order], self.names)
 
     @property
     def count(self) -> int:

@@ -133,7 +133,9 @@ def agreement_of(first: Labels, second: Labels) -> Figures:
     """Over the units that both label."""
     both = (first.codes >= 0) & (second.codes >= 0)
     if not both.any():
-        monitor().warn(f'No feature has a label in both "{first.field}" and "{second.field}", so they are not compared.')
+        monitor().warn(
+            f'No feature has a label in both "{first.field}" and "{second.field}", so they are not compared.'
+        )
         return Figures()
     return agreement(first.codes[both], second.codes[both])
 

@@ -83,6 +83,8 @@ def _pairs_in_both(labels: Array, others: Array, weights: Array, k: int) -> Arra
         cells = (others + offsets) * k + labels
         tables = np.bincount(cells.ravel(), np.tile(weights, count), count * k * k)
         return _pairs(tables).reshape(count, -1).sum(axis=1)
-    stacked = sparse.csr_matrix((np.ones(others.size), (others + offsets).T.ravel(), count * np.arange(n + 1)), (n, count * k))
+    stacked = sparse.csr_matrix(
+        (np.ones(others.size), (others + offsets).T.ravel(), count * np.arange(n + 1)), (n, count * k)
+    )
     tables = membership(labels, k, weights).tocsr() @ stacked
     return np.bincount(tables.indices // k, _pairs(tables.data), count)

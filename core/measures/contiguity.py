@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 from scipy.sparse import csgraph
 
-from ..arrays import Array, group_argmax, group_max, group_min, rank_within, ratio, label_of_groups
+from ..arrays import Array, group_argmax, group_max, group_min, label_of_groups, rank_within, ratio
 from ..links import Links
 from ..progress import checkpoint
 from .balance import evenness
@@ -16,7 +16,9 @@ from .figures import Figures
 
 def join_counts(contacts: Links, labels: Array) -> Figures:
     """Directed links from members to members, over all directed links from members."""
-    links, joins = (np.bincount(np.concatenate(some), minlength=len(labels)) for some in (contacts, contacts.inside(labels)))
+    links, joins = (
+        np.bincount(np.concatenate(some), minlength=len(labels)) for some in (contacts, contacts.inside(labels))
+    )
     cluster_links, cluster_joins = np.bincount(labels, links), np.bincount(labels, joins)
     return Figures(
         {"JOIN_RATIO": ratio(joins.sum(), links.sum())},
@@ -61,8 +63,12 @@ def diameters(links: Links, labels: Array) -> Figures:
             break
         if kept.mean() < 0.7:
             graph = graph[kept][:, kept]
-            labels, candidate, searched, eccentricity = (own[kept] for own in (labels, candidate, searched, eccentricity))
-        preference = np.where(searched, -np.inf, -eccentricity) if turn % 2 and turn > 1 else (eccentricity + 1) * candidate
+            labels, candidate, searched, eccentricity = (
+                own[kept] for own in (labels, candidate, searched, eccentricity)
+            )
+        preference = (
+            np.where(searched, -np.inf, -eccentricity) if turn % 2 and turn > 1 else (eccentricity + 1) * candidate
+        )
         sources = group_argmax(preference, labels, k)[unsettled]
         distance = csgraph.dijkstra(graph, indices=sources, min_only=True)
         farthest = np.where(unsettled, group_max(distance, labels, k), 0)

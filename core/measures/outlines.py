@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from itertools import chain
 
 import numpy as np
 import shapely
@@ -27,7 +28,7 @@ def outlines(shapes: Shapes, labels: Array, tolerance: float = 0.0) -> Array:
         gaps += shapes.surface.layer_reach(tolerance, shapes.centers[[own[len(own) // 2] for own in members]])
     batches = [[own[block] for block in vertex_blocks(shapes.geometries[own], 40_000)] for own in members]
     with stage(0, 0.8):
-        united = iter(thread_map(lambda batch: _union(shapes.geometries[batch]), sum(batches, [])))
+        united = iter(thread_map(lambda batch: _union(shapes.geometries[batch]), list(chain(*batches))))
     pieces = [np.array([next(united) for _ in own]) for own in batches]
     with stage(0.8, 1):
         return np.array(thread_map(lambda i: _closed(_union(pieces[i]), gaps[i], len(members[i])), range(len(members))))

@@ -70,7 +70,11 @@ def silhouettes(data: Array, labels: Array, links: Links, exact: bool = False, s
     return extras | Figures(
         {"SILHOUETTE": float(widths.mean()), "COMPACTNESS": ratio(np.nansum(scores.own * mates), mates.sum())},
         {"sil": np.bincount(labels, widths) / counts},
-        {"sil": widths, "next": scores.next if len(counts) > 1 else np.full(n, np.nan), "bsil": scores.widths(scores.touched)},
+        {
+            "sil": widths,
+            "next": scores.next if len(counts) > 1 else np.full(n, np.nan),
+            "bsil": scores.widths(scores.touched),
+        },
     )
 
 
@@ -104,7 +108,9 @@ def _estimated_scores(data: Array, labels: Array, touches: sparse.csr_matrix, rn
     def score(block: slice) -> _Scores:
         rows = data[block]
         true, seen = mean_squares(rows, *whole), mean_squares(rows, *sample)
-        means = np.where(seen > 1e-9 * true, targets.sums(rows) / targets.counts * np.sqrt(ratio(true, seen)), np.sqrt(true))
+        means = np.where(
+            seen > 1e-9 * true, targets.sums(rows) / targets.counts * np.sqrt(ratio(true, seen)), np.sqrt(true)
+        )
         return _Scores.of(means * counts, counts, labels[block], touches[block])
 
     return _Scores.joined(thread_map(score, blocks(len(data), targets.rows_per_task)))

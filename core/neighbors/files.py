@@ -60,7 +60,8 @@ class WeightsFile:
                 "Set ID_FIELD to the field that they refer to."
             )
         monitor().warn(
-            f"{self.name} names no id field, so its ids are taken as row numbers. If they refer to a field, set ID_FIELD."
+            f"{self.name} names no id field, so its ids are taken as row numbers. If they refer to a field, "
+            "set ID_FIELD."
         )
         return numbers
 
@@ -84,7 +85,8 @@ def read_weights(path: Path) -> WeightsFile:
     limits.enforce(len(targets), limits.LINKS, f"links in {path.name}", "Use sparser weights.")
     if gal and len(units) != int(count):
         raise InputError(
-            f"{path.name} announces {int(count):,} features and lists {len(units):,}. It may be cut short: export it again."
+            f"{path.name} announces {int(count):,} features and lists {len(units):,}. It may be cut short: "
+            "export it again."
         )
     position = {own: at for at, own in enumerate(dict.fromkeys([*units, *sources, *targets]))}
     links = Links(*(np.array([position[own] for own in end], dtype=np.intp) for end in (sources, targets)))

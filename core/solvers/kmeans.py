@@ -23,6 +23,5 @@ def kmeans(problem: Problem, ks: Sequence[int]) -> Partitions:
     with threadpool_limits(1, "openmp"), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct rows than k: a shortfall
         return {
-            k: compact(KMeans(k, n_init=starts, random_state=problem.seed).fit_predict(problem.data))
-            for k in steps(ks)
+            k: compact(KMeans(k, n_init=starts, random_state=problem.seed).fit_predict(problem.data)) for k in steps(ks)
         }

@@ -64,7 +64,8 @@ class Room:
         if k > self.most:
             return (
                 f"{k:,} regions are impossible: with MIN_SIZE {problem.floor:,.8g} and a total size of "
-                f"{problem.size.sum():,.12g}, at most {self.most:,} regions fit. Lower MIN_SIZE or ask for fewer regions."
+                f"{problem.size.sum():,.12g}, at most {self.most:,} regions fit. Lower MIN_SIZE or ask for "
+                "fewer regions."
             )
         return ""
 
@@ -89,7 +90,9 @@ def solve(method: Method, problem: Problem, ks: Sequence[int], room: Room | None
 def _shortfall(method: Method, problem: Problem, labels: Array, k: int) -> str:
     reached = int((np.bincount(labels, problem.size) >= problem.floor).sum())
     if not problem.floor:
-        return f"The {method.name} solver reached only {reached:,} of {k:,} clusters: too few rows differ. Ask for fewer."
+        return (
+            f"The {method.name} solver reached only {reached:,} of {k:,} clusters: too few rows differ. Ask for fewer."
+        )
     return (
         f"The {method.name} solver reached only {reached:,} regions of at least MIN_SIZE ({problem.floor:,.8g}), "
         f"not {k:,}. Lower MIN_SIZE or ask for fewer regions."

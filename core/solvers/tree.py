@@ -65,10 +65,8 @@ def _cut_gains(totals: Array, ends: Array, floor: float) -> Array:
 
 def _depth_first(forest: Links, n: int) -> tuple[Array, Array, list[Array]]:
     """The nodes in depth-first order, where each position's subtree ends, and each tree's positions."""
-    if forest.size == n - 1:
-        tops = np.zeros(1, dtype=np.intp)
-    else:
-        tops = np.unique(forest.components(n), return_index=True)[1]
+    one_tree = forest.size == n - 1
+    tops = np.zeros(1, dtype=np.intp) if one_tree else np.unique(forest.components(n), return_index=True)[1]
     # A chain through the trees' tops lets one search visit them all.
     chained = Links.joined(forest, Links(tops[:-1], tops[1:])).both_ways().matrix(n)
     order, parents = csgraph.depth_first_order(chained, 0)

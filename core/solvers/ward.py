@@ -43,9 +43,7 @@ def ward_merges(problem: Problem) -> Links:
     def cheapest(a: int) -> tuple[float, float, int, int, int]:
         """Group a's cheapest merge. Equal costs go to the lightest pair, which keeps groups even."""
         mean, inverse = means[a], 1 / mass[a]
-        cost, weight, b = min(
-            [(dist(mean, means[b]) ** 2 / (inverse + 1 / mass[b]), mass[b], b) for b in shortest[a]]
-        )
+        cost, weight, b = min([(dist(mean, means[b]) ** 2 / (inverse + 1 / mass[b]), mass[b], b) for b in shortest[a]])
         return cost, mass[a] + weight, a, b, len(merges)
 
     # Each group has one entry in the queue. An entry whose partner has changed is priced again when

@@ -1,0 +1,133 @@
+"""What every tool does in the same way."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from qgis.core import (
+    QgsProcessingAlgorithm,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsProcessingOutputBoolean,
+    QgsProcessingOutputNumber,
+    QgsProcessingOutputString,
+)
+from qgis.PyQt.QtGui import QIcon
+
+from ..core.about import ROOT
+from ..core.catalog import COUNTS, Catalog
+from ..core.errors import Canceled, InputError
+from ..layers import packages
+from ..layers.arguments import Arguments
+from ..layers.destinations import Destination, checked_destinations
+from ..layers.feedback import Feedback
+from ..layers.origin import Origin, origin_of
+from ..layers.parameters import Parameter
+
+if TYPE_CHECKING:
+    from ..layers.inputs import Inputs
+    from ..layers.sheets import Results
+
+
+class Tool(QgsProcessingAlgorithm):
+    """A subclass declares its parameters and numbers, and computes its results."""
+
+    NAME: ClassVar[str]
+    TITLE: ClassVar[str]
+    QUESTION: ClassVar[str]
+    TAGS: ClassVar[str]
+    NUMBERS: ClassVar[Catalog]
+    WORK: ClassVar[float] = 0.5  # the share of the progress bar for computing, as against reading and writing
+
+    def parameters(self) -> list[Parameter]:
+        raise NotImplementedError
+
+    def check(self, arguments: Arguments) -> None:
+        """Refuse arguments that do not go together."""
+
+    def compute(self, inputs: Inputs) -> Results:
+        raise NotImplementedError
+
+    def name(self) -> str:
+        return self.NAME
+
+    def displayName(self) -> str:
+        return self.TITLE
+
+    def shortDescription(self) -> str:
+        return self.QUESTION
+
+    def tags(self) -> list[str]:
+        return ["regionalization", "clusters", "zones", "districts", *self.TAGS.split(", ")]
+
+    def svgIconPath(self) -> str:
+        return str(ROOT / "icons" / f"{self.NAME}.svg")
+
+    def icon(self) -> QIcon:
+        return QIcon(self.svgIconPath())
+
+    def helpUrl(self) -> str:
+        return (ROOT / "help" / f"{self.NAME}.md").as_uri()
+
+    def shortHelpString(self) -> str:
+        """The opening paragraphs of the tool's help page, as plain text."""
+        opening = (ROOT / "help" / f"{self.NAME}.md").read_text(encoding="utf-8").split("\n## ")[0]
+        plain = re.sub(r"\]\([^)]*\)|[`*\[]", "", opening)
+        return "\n".join(" ".join(paragraph.split()) for paragraph in plain.split("\n\n")[1:])
+
+    def createInstance(self) -> Tool:
+        return type(self)()
+
+    def initAlgorithm(self, configuration: Any = None) -> None:
+        for parameter in self.parameters():
+            self.addParameter(parameter)
+        for measure in (self.NUMBERS | COUNTS).values():
+            output = QgsProcessingOutputBoolean if measure.kind == "flag" else QgsProcessingOutputNumber
+            self.addOutput(output(measure.name, measure.label))
+        self.addOutput(QgsProcessingOutputString("VERDICT", "Verdict"))
+        if self.parameterDefinition("OUTPUT_CLUSTERS"):
+            self.addOutput(QgsProcessingOutputString("REGION_FIELD", "Name of the region field"))
+
+    def checkParameterValues(self, parameters: dict[str, Any], context: Any) -> tuple[bool, str]:
+        try:
+            self._checked(Arguments(self, parameters, context))
+        except InputError as error:
+            return False, str(error)
+        return super().checkParameterValues(parameters, context)
+
+    def prepareAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> bool:
+        """Runs on the main thread, where a project's layer may be asked about. A model checks nothing earlier."""
+        try:
+            self._origin, self._destinations = self._checked(Arguments(self, parameters, context))
+        except InputError as error:
+            raise QgsProcessingException(str(error)) from None
+        return True
+
+    def processAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> dict[str, Any]:
+        watcher = Feedback(feedback or QgsProcessingFeedback())
+        try:
+            watcher.begin("Loading libraries")
+            from ..layers.delivery import Run
+
+            arguments = Arguments(self, parameters, context)
+            return Run(arguments, self._origin, self._destinations, watcher, self.NUMBERS | COUNTS).deliver(
+                self.compute, self.WORK
+            )
+        except InputError as error:
+            message = str(error)
+        except Canceled:
+            message = "Canceled. No output was kept."
+        except ModuleNotFoundError as error:
+            module = (error.name or "").partition(".")[0]
+            message = str(packages.missing([packages.PACKAGES.get(module, module)]))
+        except MemoryError:
+            message = "The computer ran out of memory. Close other programs, or work on a part of the layer."
+        raise QgsProcessingException(message)
+
+    def _checked(self, arguments: Arguments) -> tuple[Origin, dict[str, Destination]]:
+        packages.require(arguments["SOLVER"] or "")
+        arguments.check()
+        self.check(arguments)
+        origin = origin_of(arguments)
+        return origin, checked_destinations(arguments, origin)

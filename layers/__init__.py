@@ -1,0 +1,1 @@
+"""Everything between QGIS and arrays."""

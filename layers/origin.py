@@ -1,0 +1,80 @@
+"""Where the input came from, in words that are safe to publish."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    QgsDataSourceUri,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProcessingUtils,
+    QgsProviderRegistry,
+    QgsVectorLayer,
+)
+
+from .arguments import Arguments
+
+_FILE_OPTIONS = ("layername=", "layerid=", "subset=", "geometrytype=")
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str = "the input layer"
+    uri: str = ""  # what `qgis_process` can open; empty where that cannot be given
+    path: Path | None = None
+    table: str = ""
+    altered: bool = False  # by a selection, a join, edits or the like, which the URI does not carry
+
+
+def origin_of(arguments: Arguments) -> Origin:
+    """A source can hold passwords and tokens anywhere, so only parts that are known to be harmless are kept."""
+    value, altered = arguments.plain("INPUT"), False
+    if isinstance(value, QgsProcessingFeatureSourceDefinition):
+        altered = value.selectedFeaturesOnly or value.featureLimit >= 0 or bool(getattr(value, "filterExpression", ""))
+        value = value.source.value(arguments.context.expressionContext())[0]
+    layer = QgsProcessingUtils.mapLayerFromString(value, arguments.context) if isinstance(value, str) else value
+    if not isinstance(layer, QgsVectorLayer):
+        return Origin()
+    altered |= layer.isModified() or layer.fields().count() != layer.dataProvider().fields().count()
+    provider = layer.providerType()
+    parts = QgsProviderRegistry.instance().decodeUri(provider, layer.source())
+    path = Path(parts["path"]).resolve() if parts.get("path") and _is_local(parts["path"]) else None
+    named = path or provider == "memory" or not _from_source(layer.name(), layer.source())
+    name = layer.name() if named and not re.search(r"://|=|\?", layer.name()) else path.stem if path else Origin.name
+    table = str(parts.get("layerName") or "")
+    return Origin(name, _public_uri(layer, path), path, table, altered)
+
+
+def _is_local(path: str) -> bool:
+    try:
+        return Path(path).exists()
+    except OSError:
+        return False
+
+
+def _from_source(name: str, source: str) -> bool:
+    """QGIS names a layer after a piece of its source, which for a server may be any piece."""
+    return name in source and not re.search(
+        rf"(table|layername|typename)=\S*\b{re.escape(name)}\b", source, re.IGNORECASE
+    )
+
+
+def _public_uri(layer: Any, path: Path | None) -> str:
+    provider, source = layer.providerType(), layer.source()
+    if path and provider == "ogr":
+        return "|".join([str(path), *(part for part in source.split("|")[1:] if part.startswith(_FILE_OPTIONS))])
+    if path and provider in ("delimitedtext", "spatialite"):
+        return f"{provider}://{source}"
+    if provider == "postgres":
+        private, public = QgsDataSourceUri(source), QgsDataSourceUri()
+        if re.search(r"[=:@]", private.database() + private.host()):  # a whole connection string
+            return ""
+        public.setConnection(private.host(), private.port(), private.database(), "", "")
+        public.setDataSource(
+            private.schema(), private.table(), private.geometryColumn(), private.sql(), private.keyColumn()
+        )
+        return f"postgres://{public.uri(False)}"
+    return ""

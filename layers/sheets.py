@@ -1,0 +1,116 @@
+"""Results laid out as the columns of output layers, still without QGIS's types."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from ..core import catalog
+from ..core.arrays import Array
+from ..core.catalog import Catalog, Measure
+from ..core.measures.outlines import drawable
+from ..core.study import Study
+from ..core.units import Labels
+from ..core.validation import Validation
+from ..report.parts import Page, Verdict
+from .styles import Look
+
+SHORT_NAME = 10  # characters, as in a shapefile
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    measure: Measure
+    values: Array | Sequence[Any]  # NaN or None for NULL; for labels, their codes
+
+    def plain(self, labels: Labels | None) -> list[Any]:
+        """Python's own values, which are the only ones that QGIS can store."""
+        kind = self.measure.kind
+        if kind == "text":
+            return [value or None for value in self.values]
+        numbers = np.asarray(self.values, dtype=float)
+        defined = np.isfinite(numbers) & ((numbers >= 0) | (kind != "label"))
+        plain = np.full(len(numbers), None)
+        if kind == "label" and labels:
+            plain[defined] = np.array(labels.names, dtype=object)[numbers[defined].astype(np.intp)]
+        else:
+            plain[defined] = numbers[defined].astype({"number": float, "flag": bool}.get(kind, np.int64))
+        return plain.tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    columns: list[Column]
+    look: Look | None = None
+    geometries: Array | None = None  # none for a table, and for columns that go beside the input's own
+    geometry_type: str = "MultiPolygon"
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """What a tool has found. Layers and files are made only for the destinations that were given."""
+
+    numbers: Mapping[str, float]
+    verdict: Verdict
+    page: Callable[[], Page]
+    labels: Labels | None = None  # what label columns refer to
+    sheets: Mapping[str, Callable[[], Sheet]] = field(default_factory=dict)
+    files: Mapping[str, Callable[[], str]] = field(default_factory=dict)
+
+
+def page(name: str, *results: object) -> Page:
+    """A tool's report. Its module brings in matplotlib, so it is imported only now."""
+    return import_module(f"..report.pages.{name}", __package__).page(*results)
+
+
+def columns(measures: Catalog, values: Mapping[str, Any], count: int) -> list[Column]:
+    """A column for each measure; all NULL where it has no values."""
+    return [Column(measure, values.get(name, np.full(count, np.nan))) for name, measure in measures.items()]
+
+
+def table(measures: Catalog, rows: Sequence[Mapping[str, Any]]) -> Sheet:
+    return Sheet([Column(measure, [row.get(name) for row in rows]) for name, measure in measures.items()])
+
+
+def feature_columns(values: Mapping[str, Any], count: int, *names: str) -> list[Column]:
+    return columns(catalog.pick(catalog.FEATURE_FIELDS, *(names or values)), values, count)
+
+
+def cluster_sheet(measures: Catalog, values: Mapping[str, Array], outlines: Array, look: Look, *more: Column) -> Sheet:
+    own = columns(measures, {"cluster": np.arange(len(outlines)), **values}, len(outlines))
+    return Sheet([*own, *more], look, drawable(outlines))
+
+
+def validated_clusters(study: Study, validation: Validation, colors: list[str]) -> Sheet:
+    """The clusters with all their figures, and the mean of each attribute."""
+    values, unused = validation.figures.clusters, {"sil_err", "jaccard", "dissolved"}
+    measures = {name: own for name, own in catalog.CLUSTER_FIELDS.items() if name in values or name not in unused}
+    fields, look = study.units.fields, Look.of_regions(validation.labels, colors, filled=study.units.shapes.polygons)
+    means = (
+        Column(catalog.mean_of(field, name), column)
+        for field, name, column in zip(fields, mean_names(fields), validation.profiles.means.T)
+    )
+    return cluster_sheet(measures, values, validation.outlines, look, *means)
+
+
+def mean_names(fields: list[str]) -> list[str]:
+    """`m_<field>`, shortened and made unique whatever the case."""
+    names: dict[str, str] = {}
+    for own in fields:
+        stem = "m_" + re.sub(r"\W", "_", own)
+        name, turn = _cut(stem, SHORT_NAME), 1
+        while name.lower() in names:
+            turn += 1
+            name = f"{_cut(stem, SHORT_NAME - 1 - len(str(turn)))}_{turn}"
+        names[name.lower()] = name
+    return list(names.values())
+
+
+def _cut(name: str, length: int) -> str:
+    """A shapefile counts bytes."""
+    return name.encode()[:length].decode(errors="ignore")

@@ -1,0 +1,162 @@
+"""How output layers look, in the project and in their files."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    QgsCategorizedSymbolRenderer,
+    QgsFillSymbol,
+    QgsGraduatedSymbolRenderer,
+    QgsLineSymbol,
+    QgsMarkerSymbol,
+    QgsPalLayerSettings,
+    QgsProcessingContext,
+    QgsProcessingLayerPostProcessorInterface,
+    QgsProcessingUtils,
+    QgsRendererCategory,
+    QgsRendererRange,
+    QgsTextFormat,
+    QgsVectorLayer,
+    QgsVectorLayerSimpleLabeling,
+    QgsWkbTypes,
+)
+from qgis.PyQt.QtGui import QColor
+
+from ..core.colors import NO_REGION
+from ..core.text_values import label_text
+from ..core.units import Labels
+from .compat import save_default_style
+
+LISTED_CATEGORIES = 500  # with more, the legend has an entry per color
+DARK = "#222222"
+
+
+@dataclass(frozen=True)
+class Look:
+    """Colors by category or by class of one field."""
+
+    field: str  # a column's name in the catalog; empty for the input's own label field
+    categories: Sequence[tuple[Any, str, str]] = ()  # value, color, name
+    classes: Sequence[tuple[float, str, str]] = ()  # lower bound, color, name
+    regions: bool = False  # whole regions, which get a firm outline and their name
+    filled: bool = True
+
+    @classmethod
+    def of_labels(cls, labels: Labels, colors: list[str], field: str) -> Look:
+        """Features in the colors of their regions."""
+        categories: list[tuple[Any, str, str]] = [
+            (name, color, label_text(name)) for name, color in zip(labels.names, colors)
+        ]
+        if labels.count > LISTED_CATEGORIES:
+            by_color: dict[str, list[object]] = {}
+            for name, color, _ in categories:
+                by_color.setdefault(color, []).append(name)
+            categories = [(names, color, f"{len(names):,} regions") for color, names in by_color.items()]
+        return cls(field, [*categories, (None, NO_REGION, "other")])
+
+    @classmethod
+    def of_regions(cls, labels: Labels, colors: list[str], filled: bool) -> Look:
+        """Whole regions. Those that must not hide the layer under them are only outlined in their colors."""
+        return cls("cluster", cls.of_labels(labels, colors, "").categories[:-1], regions=True, filled=filled)
+
+
+@dataclass(frozen=True)
+class Style:
+    look: Look | None
+    aliases: dict[str, str]
+
+    def apply(self, layer: QgsVectorLayer) -> None:
+        for name, alias in self.aliases.items():
+            layer.setFieldAlias(layer.fields().indexOf(name), alias)
+        if self.look and layer.isSpatial():
+            layer.setRenderer(_renderer(self.look, layer))
+            if self.look.regions:
+                layer.setLabeling(_labeling(self.look.field))
+                layer.setLabelsEnabled(True)
+
+
+def attach(style: Style, layer_id: str, file: Path | None, context: QgsProcessingContext) -> None:
+    """Style a finished output: in memory, in its file, and when the project loads it."""
+    if file is None:
+        layer = QgsProcessingUtils.mapLayerFromString(layer_id, context, False)
+        if layer is not None:
+            style.apply(layer)
+    elif file.suffix.lower() == ".gpkg" or (style.look and file.suffix.lower() not in (".csv", ".xlsx", ".ods")):
+        _store(style, layer_id, file, context)
+    if context.willLoadLayerOnCompletion(layer_id):
+        _waiting.append(_OnLoad(style))
+        context.layerToLoadOnCompletionDetails(layer_id).setPostProcessor(_waiting[-1])
+
+
+def _store(style: Style, layer_id: str, file: Path, context: QgsProcessingContext) -> None:
+    options = QgsVectorLayer.LayerOptions(context.transformContext(), False)
+    options.skipCrsValidation = True
+    layer = QgsVectorLayer(layer_id, layer_id.partition("|layername=")[2] or file.stem, "ogr", options)
+    style.apply(layer)
+    if file.suffix.lower() == ".gpkg":
+        save_default_style(layer)
+    else:
+        layer.saveNamedStyle(str(file.with_suffix(".qml")))
+
+
+class _OnLoad(QgsProcessingLayerPostProcessorInterface):
+    def __init__(self, style: Style) -> None:
+        super().__init__()
+        self._style = style
+
+    def postProcessLayer(self, layer: Any, context: Any, feedback: Any) -> None:
+        self._style.apply(layer)
+        layer.triggerRepaint()
+
+
+# A model discards its algorithms before it loads their layers, so post-processors are kept here.
+_waiting: deque[_OnLoad] = deque(maxlen=1_000)
+
+
+def _renderer(look: Look, layer: QgsVectorLayer) -> Any:
+    if look.categories:
+        categories = [
+            QgsRendererCategory(value, _symbol(look, layer, color), name) for value, color, name in look.categories
+        ]
+        return QgsCategorizedSymbolRenderer(look.field, categories)
+    tops = [lower - 1e-9 for lower, _, _ in look.classes[1:]] + [1e9]
+    ranges = [
+        QgsRendererRange(lower, top, _symbol(look, layer, color), name)
+        for (lower, color, name), top in zip(look.classes, tops)
+    ]
+    return QgsGraduatedSymbolRenderer(look.field, ranges)
+
+
+def _symbol(look: Look, layer: QgsVectorLayer, color: str) -> Any:
+    if layer.geometryType() == QgsWkbTypes.GeometryType.PointGeometry:
+        return QgsMarkerSymbol.createSimple(
+            {"color": color, "outline_color": DARK, "outline_width": "0.1", "size": "2.4"}
+        )
+    if layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry:
+        return QgsLineSymbol.createSimple({"color": color, "width": "0.2" if color == look.categories[0][1] else "0.9"})
+    if not look.filled:
+        return QgsFillSymbol.createSimple(
+            {"color": color, "style": "no", "outline_color": color, "outline_width": "0.8", "joinstyle": "round"}
+        )
+    outline = (
+        {"outline_color": DARK, "outline_width": "0.4"}
+        if look.regions
+        else {"outline_color": "255,255,255,110", "outline_width": "0.1"}
+    )
+    return QgsFillSymbol.createSimple({"color": color, "joinstyle": "round", **outline})
+
+
+def _labeling(field: str) -> QgsVectorLayerSimpleLabeling:
+    text = QgsTextFormat()
+    text.setColor(QColor(DARK))
+    text.buffer().setEnabled(True)
+    text.buffer().setSize(0.8)
+    settings = QgsPalLayerSettings()
+    settings.fieldName, settings.centroidInside = field, True
+    settings.setFormat(text)
+    return QgsVectorLayerSimpleLabeling(settings)

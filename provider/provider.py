@@ -1,0 +1,30 @@
+"""RegionCheck's branch of the Processing toolbox."""
+
+from __future__ import annotations
+
+from qgis.core import QgsProcessingProvider
+from qgis.PyQt.QtGui import QIcon
+
+from ..algorithms import TOOLS
+from ..core.about import ROOT, version
+
+
+class RegionCheckProvider(QgsProcessingProvider):
+    def id(self) -> str:
+        return "regioncheck"
+
+    def name(self) -> str:
+        return "RegionCheck"
+
+    def versionInfo(self) -> str:
+        return version()
+
+    def svgIconPath(self) -> str:
+        return str(ROOT / "icons" / "regioncheck.svg")
+
+    def icon(self) -> QIcon:
+        return QIcon(self.svgIconPath())
+
+    def loadAlgorithms(self) -> None:
+        for tool in TOOLS:
+            self.addAlgorithm(tool())

@@ -1,0 +1,1 @@
+"""Results in, sentences and HTML out. Nothing here imports QGIS."""

@@ -1,0 +1,101 @@
+"""Sentences for the methods paragraph, and the works that they cite."""
+
+from __future__ import annotations
+
+from ..core.arrays import Array
+from ..core.study import Setup, Study
+from ..core.validation import Scope, Validation
+from .words import counted, series
+
+_SCALINGS = {
+    "z-score": "standardized to z-scores",
+    "robust": "divided by their interquartile ranges",
+    "range": "divided by their ranges",
+    "none": "used without scaling",
+}
+REFERENCES = {
+    "Anselin 2024": "An Introduction to Spatial Data Science with GeoDa, volume 2. CRC Press.",
+    "Assunção and others 2006": "Efficient regionalization techniques for socio-economic geographical units using "
+    "minimum spanning trees. International Journal of Geographical Information Science 20(7).",
+    "Duque, Anselin and Rey 2012": "The max-p-regions problem. Journal of Regional Science 52(3).",
+    "Feng and others 2022": "spopt: a Python package for solving spatial optimization problems in PySAL. "
+    "Journal of Open Source Software 7(74).",
+    "Guo 2008": "Regionalization with dynamically constrained agglomerative clustering and partitioning (REDCAP). "
+    "International Journal of Geographical Information Science 22(7).",
+    "Hennig 2007": "Cluster-wise assessment of cluster stability. Computational Statistics & Data Analysis 52(1).",
+    "Hubert and Arabie 1985": "Comparing partitions. Journal of Classification 2.",
+    "Openshaw and Rao 1995": "Algorithms for reengineering 1991 Census geography. Environment and Planning A 27(3).",
+    "Pedregosa and others 2011": "Scikit-learn: machine learning in Python. Journal of Machine Learning Research 12.",
+    "Rey and Anselin 2007": (
+        "PySAL: a Python library of spatial analytical methods. The Review of Regional Studies 37(1)."
+    ),
+    "Rousseeuw 1987": "Silhouettes: a graphical aid to the interpretation and validation of cluster analysis. "
+    "Journal of Computational and Applied Mathematics 20.",
+    "Ward 1963": "Hierarchical grouping to optimize an objective function. "
+    "Journal of the American Statistical Association 58(301).",
+    "Wolf, Knaap and Rey 2021": (
+        "Geosilhouettes: geographical measures of cluster fit. Environment and Planning B 48(3)."
+    ),
+}
+
+
+def of_data(study: Study, included: Array) -> list[str]:
+    units, graph = study.units, study.graph(included)
+    left_out = units.n - int((included & units.complete & units.shapes.present).sum())
+    sentences = [
+        f"The data were {counted(units.n, 'polygon' if units.shapes.polygons else 'point')}"
+        + f", of which {left_out:,} lacked a label, a value or a geometry and did not enter the figures that need it"
+        * bool(left_out)
+        + "."
+    ]
+    if units.fields:
+        sentences.append(f"The attributes ({series(units.fields, len(units.fields))}) were {_SCALINGS[study.scaling]}.")
+    if units.size_field:
+        sentences.append(f"Sizes were totals of {units.size_field}.")
+    islands = (
+        ", and detached parts were joined across their shortest gaps by "
+        f"{counted(graph.island_links.size, 'further link')}"
+    )
+    sentences.append(
+        f"Neighbors were defined by {graph.description} ({counted(graph.n_links, 'directed link')}; Rey and "
+        "Anselin 2007)"
+        f"{islands * bool(graph.island_links.size)}."
+    )
+    return sentences
+
+
+def of_fitting(setup: Setup, method: str = "") -> list[str]:
+    fitting = setup.fitting
+    floor = f", with a minimum size of {fitting.min_size:,.10g}" * bool(fitting.min_size)
+    named = method or f"the {fitting.method.name} solver, which is {fitting.method.description}"
+    return [
+        *of_data(setup.study, setup.included),
+        f"Regions were built with {named}{floor}.",
+        f"The random seed was {fitting.seed}.",
+    ]
+
+
+def of_refits(replicates: int, noise: str) -> str:
+    return (
+        f"Stability was measured over {replicates:,} refits on the same graph, each with Gaussian noise of {noise}, as "
+        "the mean adjusted Rand index between refits (ARI; Hubert and Arabie 1985) and each region's mean best-match "
+        "Jaccard index (Hennig 2007)."
+    )
+
+
+def of_measures(validations: list[Validation], scope: Scope) -> list[str]:
+    sentences = ["Balance, fragmentation and join counts follow Anselin 2024."]
+    if scope.shapes:
+        sentences.append("Shape was measured on the dissolved clusters.")
+    if "SILHOUETTE" in validations[0].figures.overall:
+        errors = [own.figures.overall["SILHOUETTE_ERROR"] for own in validations if own.figures.overall["ESTIMATED"]]
+        how = f"estimated from a sample of each cluster, their mean to within {max(errors):.2g}" if errors else "exact"
+        sentences.append(
+            f"Silhouettes (Rousseeuw 1987; Wolf, Knaap and Rey 2021) used Euclidean distance and were {how}; "
+            f"sampled figures used random seed {scope.seed}."
+        )
+    if scope.reference:
+        sentences.append(
+            f"Clusters were scored against the classes in {scope.reference.field} (Hubert and Arabie 1985)."
+        )
+    return sentences

@@ -1,0 +1,185 @@
+"""The report of Choose number of regions."""
+
+from __future__ import annotations
+
+from ...core import catalog
+from ...core.colors import colors_of
+from ...core.cross_check import CrossCheck
+from ...core.measures.silhouettes import swept_units
+from ...core.rules import Gate, Verdict
+from ...core.sweep import Sweep
+from ...core.thresholds import CALIBRATED
+from ...core.validation import Validation
+from .. import charts, methods, tables
+from ..maps import Canvas
+from ..parts import Cell, Gallery, Page, Picture, Table
+from ..sweep_verdict import ratio_jumps
+from ..words import figure, series
+
+SMALL_MAPS = 24
+_COLUMNS = (
+    "k",
+    "wss",
+    "wss_base",
+    "ratio",
+    "drop",
+    "bss_tss",
+    "n_min",
+    "n_max",
+    "balance",
+    "ari",
+    "jac_min",
+    "step",
+    "sil",
+    "pseudo_f",
+    "sampled",
+)
+
+
+def page(result: Sweep, checks: CrossCheck | None, validation: Validation, colors: list[str]) -> Page:
+    study, chosen, ks = result.setup.study, result.verdict.nearest, list(result.rows)
+    canvas = Canvas(study.units.shapes)
+    title = f"The {chosen} regions" if result.verdict.best else f"The nearest candidate: {chosen} regions"
+    gates = "The dashed line is the threshold, a cross is a failure, and the yellow band marks the choice."
+    n = result.setup.problem.n
+    sampled = f"Silhouettes are estimates from the same {swept_units(n):,} features at every k." * (swept_units(n) < n)
+    rules = [result.verdict] + [result.classic] * (result.plan.rule.name != "classic")
+    return Page(
+        [
+            Gallery(title, [canvas.regions(result.labels, colors)], "full"),
+            Gallery("Gates", _gate_panels(result), "third", gates),
+            Gallery("Diagnostics that do not choose", _diagnostic_panels(result), "third", sampled),
+            Gallery(
+                "The regions at each k",
+                _small_maps(result, canvas),
+                "small",
+                f"The {SMALL_MAPS} nearest to the choice." * (len(ks) > SMALL_MAPS),
+            ),
+        ],
+        [
+            *(_grid(verdict) for verdict in rules),
+            *([_cross_checks(result, checks)] if checks else []),
+            tables.by_row(
+                "Figures for each k",
+                catalog.pick(catalog.SWEEP_FIELDS, *_COLUMNS),
+                list(result.rows.values()),
+                sampled,
+                ks.index(chosen),
+            ),
+            tables.profiles(validation, study.units.fields, colors),
+        ],
+        _methods(result),
+    )
+
+
+def _by_gate(verdict: Verdict) -> list[tuple[Gate, ...]]:
+    """Each gate that was applied, at every k."""
+    return [gates for gates in zip(*verdict.gates.values()) if not gates[0].skipped]
+
+
+def _gate_panels(result: Sweep) -> list[Picture]:
+    ks, panels = list(result.rows), []
+    for gates in _by_gate(result.verdict):
+        if gates[0].name != "pattern":  # the same at every k
+            values, thresholds = [gate.value for gate in gates], [gate.threshold for gate in gates]
+            failed = [k for k, gate in zip(ks, gates) if gate.shortfall]
+            panels.append(
+                Picture(gates[0].label, charts.by_k(ks, values, result.verdict.nearest, thresholds, failed, log=True))
+            )
+    return panels
+
+
+def _diagnostic_panels(result: Sweep) -> list[Picture]:
+    ks, chosen = list(result.rows), result.verdict.nearest
+
+    def column(name: str) -> list[float]:
+        return [row[name] for row in result.rows.values()]
+
+    baseline = "Dashed: clusters that ignore the map."
+    return [
+        Picture("Within sum of squares", charts.by_k(ks, column("wss"), chosen, column("wss_base")), baseline),
+        Picture(
+            "Price of contiguity",
+            charts.by_k(ks, column("ratio"), chosen, flagged=ratio_jumps(result)),
+            "The first over the second. A cross marks a jump.",
+        ),
+        Picture("Silhouette", charts.by_k(ks, column("sil"), chosen, column("sil_base")), baseline),
+    ]
+
+
+def _small_maps(result: Sweep, canvas: Canvas) -> list[Picture]:
+    maps = []
+    for k in sorted(sorted(result.rows, key=lambda k: abs(k - result.verdict.nearest))[:SMALL_MAPS]):
+        labels, failed = result.setup.labels(result.partitions[k]), result.verdict.failed(k)
+        caption = f"fails {series([gate.name for gate in failed])}" if failed else "passes"
+        maps.append(canvas.regions(labels, colors_of(result.setup.study, labels), f"k = {k}", caption, step=4))
+    return maps
+
+
+def _grid(verdict: Verdict) -> Table:
+    def judged(gate: Gate) -> Cell:
+        value, threshold = (
+            figure(own, "count" if gate.name == "units" else "number") for own in (gate.value, gate.threshold)
+        )
+        return (
+            Cell(f"\u2717 {value} {'>' if gate.at_most else '<'} {threshold}", "bad")
+            if gate.shortfall
+            else Cell(f"\u2713 {value}", "good")
+        )
+
+    applied = _by_gate(verdict)
+    rows = [
+        [
+            Cell(str(k)),
+            *(judged(gates[place]) for gates in applied),
+            Cell("fails" if verdict.failed(k) else "passes", "words"),
+        ]
+        for place, k in enumerate(verdict.gates)
+    ]
+    outcome = f"The rule takes the largest k that passes, which is {verdict.best}." if verdict.best else "No k passes."
+    return Table(
+        f"Pass or fail: the {verdict.rule.name} rule",
+        ["k", *(gates[0].label for gates in applied), "Result"],
+        rows,
+        f"{outcome} A failed gate shows its value and its threshold.",
+        chosen=list(verdict.gates).index(verdict.best) if verdict.best else None,
+    )
+
+
+def _cross_checks(result: Sweep, checks: CrossCheck) -> Table:
+    k, rows = result.verdict.nearest, []
+    for own in dict.fromkeys(filter(None, [result, *checks.by_weights.values(), checks.second_solver])):
+        words = (own.setup.study.graph(own.setup.included).description, own.setup.fitting.method.name)
+        figures = (own.verdict.best or "none", own.verdict.nearest, figure(own.rows.get(k, {}).get("ratio_ward")))
+        rows.append([*(Cell(text, "words") for text in words), *(Cell(str(text)) for text in figures)])
+    return Table(
+        "Cross-check", ("Neighbors", "Solver", "Best k", "Nearest k", f"WSS over plain Ward's at k = {k}"), rows
+    )
+
+
+def _methods(result: Sweep) -> list[str]:
+    plan, rule, ks = result.plan, result.plan.rule, list(result.rows)
+    scaled = {"drop": f"{CALIBRATED['drop']} / k", "units": f"{CALIBRATED['units']:.0%} of the even share"}
+    gates = [
+        f"{gate.label[0].lower()}{gate.label[1:]}, {'at most' if gate.at_most else 'at least'} "
+        + (
+            scaled[gate.name]
+            if rule.name == "calibrated" and gate.name in scaled.keys() - rule.thresholds.keys()
+            else f"{gate.threshold:g}"
+        )
+        for gate, *_ in _by_gate(result.verdict)
+    ]
+    polished = ", improved by k-means steps" * (result.setup.fitting.method.moves_units and rule.name != "classic")
+    return [
+        f"We compared partitions of the map into k = {ks[0]} to {ks[-1]} contiguous regions.",
+        *methods.of_fitting(result.setup),
+        "Their within sum of squares (WSS) was set against that of unconstrained Ward clustering (Ward "
+        f"1963){polished}.",
+        methods.of_refits(plan.replicates, f"{plan.sigma:g} standard deviations")
+        if plan.replicates
+        else "Stability was not measured.",
+        f"The {rule.name} rule chose the largest k that met these gates: {'; '.join(gates)}.",
+        f"It chose k = {result.verdict.best}."
+        if result.verdict.best
+        else f"No k met them all; the nearest was {result.verdict.nearest}.",
+    ]

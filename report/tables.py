@@ -1,0 +1,108 @@
+"""Tables that draw their headings and explanations from the catalog."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..core import catalog
+from ..core.arrays import Array
+from ..core.catalog import Catalog, Measure
+from ..core.text_values import label_text
+from ..core.units import Labels
+from ..core.validation import Validation
+from .parts import Cell, Table
+from .words import UNDEFINED, figure, shortened
+
+LISTED_CLUSTERS = 500
+SHOWN_ATTRIBUTES = 60
+
+
+def cell(measure: Measure, value: Any) -> Cell:
+    return Cell(figure(value, measure.kind), "words" if measure.kind == "text" else "")
+
+
+def label_of(measure: Measure, estimated: bool) -> str:
+    return measure.label + " (estimate)" * (estimated and measure.name in ("SILHOUETTE", "COMPACTNESS", "sil"))
+
+
+def overall(title: str, measures: Catalog, values: Mapping[str, float]) -> Table:
+    """A row for each figure that was measured, with any interval beside it."""
+    rows = []
+    for name, measure in measures.items():
+        if name in values and not name.endswith(("_LOW", "_HIGH")):
+            stem = "ARI" if name == "MEAN_ARI" else name
+            text, low, high = (figure(values.get(key), measure.kind) for key in (name, f"{stem}_LOW", f"{stem}_HIGH"))
+            words = (label_of(measure, bool(values.get("ESTIMATED"))), measure.better, measure.meaning)
+            label, better, meaning = (Cell(own, "words") for own in words)
+            rows.append([label, Cell(text if low == UNDEFINED else f"{text} ({low} to {high})"), better, meaning])
+    note = "Ranges are 95% intervals." if any(name.endswith("_LOW") for name in values) else ""
+    return Table(title, ("Measure", "Value", "Better", "Meaning"), rows, note)
+
+
+def by_row(
+    title: str, measures: Catalog, rows: Sequence[Mapping[str, Any]], note: str = "", chosen: int | None = None
+) -> Table:
+    cells = [[cell(measure, row.get(name)) for name, measure in measures.items()] for row in rows]
+    return Table(title, [measure.label for measure in measures.values()], cells, note, list(measures.values()), chosen)
+
+
+def cluster_cell(labels: Labels, colors: Sequence[str], code: int) -> Cell:
+    return Cell(shortened(label_text(labels.names[code]), 60), "words", colors[code])
+
+
+def _listed(labels: Labels) -> tuple[range, str]:
+    cut = f" The first {LISTED_CLUSTERS} of {labels.count:,} are listed; the clusters layer has them all."
+    return range(min(labels.count, LISTED_CLUSTERS)), cut * (labels.count > LISTED_CLUSTERS)
+
+
+def by_cluster(
+    title: str,
+    names: Sequence[str],
+    values: Mapping[str, Array],
+    labels: Labels,
+    colors: Sequence[str],
+    note: str = "",
+    marks: Sequence[str] = (),
+) -> Table:
+    """The named figures that any cluster has. `marks` is a last column of remarks."""
+    measures = [catalog.CLUSTER_FIELDS[name] for name in names if name in values and np.isfinite(values[name]).any()]
+    codes, cut = _listed(labels)
+    rows = [
+        [cluster_cell(labels, colors, code), *(cell(own, values[own.name][code]) for own in measures)]
+        + ([Cell(marks[code], "words")] if any(marks) else [])
+        for code in (codes if measures else ())
+    ]
+    headings = ["Cluster", *(label_of(own, "sil_err" in values) for own in measures)] + ["Remark"] * any(marks)
+    return Table(title, headings, rows, note + cut, measures)
+
+
+def profiles(validation: Validation, fields: list[str], colors: Sequence[str]) -> Table:
+    """Each cluster's means, shaded by how far they are from the overall mean."""
+    own, labels = validation.profiles, validation.labels
+    codes, cut = _listed(labels)
+    shown = range(min(len(fields), SHOWN_ATTRIBUTES))
+    steps = np.searchsorted([0.25, 0.75, 1.5], np.abs(np.nan_to_num(own.scores)))
+    rows = [
+        [cluster_cell(labels, colors, code)]
+        + [
+            Cell(
+                figure(own.means[code, at]),
+                f"{'warm' if own.scores[code, at] > 0 else 'cool'}{steps[code, at]}" if steps[code, at] else "",
+            )
+            for at in shown
+        ]
+        for code in (codes if fields else ())
+    ]
+    rows += [[Cell("BSS/TSS", "words"), *(Cell(figure(own.explained[at])) for at in shown)]] * bool(fields)
+    note = (
+        "Means in the attributes' own units. Orange is above the overall mean and blue below, in steps at "
+        "0.25, 0.75 and "
+        "1.5 standard deviations. The last row is the share of each attribute's variation that the clusters explain."
+    )
+    cut += f" The first {SHOWN_ATTRIBUTES} attributes are shown." * (len(fields) > SHOWN_ATTRIBUTES)
+    return Table(
+        "Attribute profiles", ["Cluster", *(shortened(name, 30) for name in fields[: len(shown)])], rows, note + cut
+    )
