@@ -20,7 +20,6 @@ class CompareClusterings(Tool):
     TITLE = "Compare clusterings"
     QUESTION = "Which of these clusterings is better, and how alike are they?"
     TAGS = "agreement, rand index, ari, redistricting, proposal, side by side"
-    NUMBERS: catalog.Catalog = {}  # noqa: RUF012
     WORK = 0.7
 
     def parameters(self) -> list[p.Parameter]:

@@ -37,7 +37,7 @@ class Tool(QgsProcessingAlgorithm):
     TITLE: ClassVar[str]
     QUESTION: ClassVar[str]
     TAGS: ClassVar[str]
-    NUMBERS: ClassVar[Catalog]
+    NUMBERS: ClassVar[Catalog] = {}
     WORK: ClassVar[float] = 0.5  # the share of the progress bar for computing, as against reading and writing
 
     def parameters(self) -> list[Parameter]:

@@ -109,7 +109,8 @@ class Ellipsoid(Plane):
     def degrees(self, xy: Array) -> tuple[Array, Array]:
         """Longitude and latitude."""
         angles = xy.T if self.crs.is_geographic else self._unproject(xy)
-        longitude, latitude = angles * np.degrees(self.crs.geodetic_crs.axis_info[0].unit_conversion_factor)
+        datum = self.crs.geodetic_crs or self.crs
+        longitude, latitude = angles * np.degrees(datum.axis_info[0].unit_conversion_factor)
         return longitude, np.where(np.abs(latitude) < 90.001, np.clip(latitude, -90, 90), np.nan)
 
     def geocentric(self, xy: Array) -> Array:
@@ -138,7 +139,7 @@ class Ellipsoid(Plane):
         step = (1e-5 if self.in_degrees else 1.0) * np.where(xy > 0, -1.0, 1.0)  # away from poles and seams
         here = self.geocentric(xy)
         along = [(self.geocentric(xy + step * axis) - here) / (step @ axis)[:, None] for axis in np.eye(2)]
-        return np.linalg.qr(np.nan_to_num(np.stack(along, axis=2)), mode="r")
+        return np.asarray(np.linalg.qr(np.nan_to_num(np.stack(along, axis=2)), mode="r"))
 
     def flatten(self, shapes: Array) -> Array:
         xy, owner = shapely.get_coordinates(shapes, return_index=True)
@@ -197,7 +198,7 @@ def surface_of(wkt: str, xy: Array) -> Plane:
     unit = crs.axis_info[0].unit_conversion_factor
     curved = Ellipsoid(unit, in_degrees=crs.is_geographic, crs=crs)
     try:
-        on_earth = np.isfinite(curved.geocentric(xy)).all()
+        on_earth = bool(np.isfinite(curved.geocentric(xy)).all())
     except pyproj.exceptions.ProjError:
         on_earth = False
     if not on_earth:

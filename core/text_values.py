@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -52,7 +53,7 @@ def numbers(values: Sequence[object], field: str, name_of_row: Callable[[int], s
     return result
 
 
-def _meanings(texts: list[str], refuse: Callable[[object, str], InputError]) -> dict[object, float | None]:
+def _meanings(texts: list[str], refuse: Callable[[object, str], InputError]) -> dict[Any, float | None]:
     """One decimal mark must fit the whole field, and leave no doubt."""
     missing = {text: np.nan for text in texts if text.strip().lower() in _MISSING}
     texts = [text for text in texts if text not in missing]

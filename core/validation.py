@@ -52,7 +52,7 @@ class Validation:
     labels: Labels
     figures: Figures  # by the labels' codes and over all units
     profiles: Profiles
-    outlines: Array | None
+    outlines: Array  # None for a cluster without one
     excluded: Array
 
 
@@ -107,11 +107,11 @@ def validate(study: Study, labels: Labels, scope: Scope) -> Validation:
     if scope.reference:
         excluded |= scope.reference.codes < 0
         figures |= agreement_of(labels, scope.reference)
-    cluster_outlines = None
+    cluster_outlines = np.full(labels.count, None)
     if scope.shapes:
         with stage(0.6, 0.85, "Dissolving clusters"):
             cluster_outlines = outlines_of(study, labels)
-    if cluster_outlines is not None and graph.n:
+    if scope.shapes and graph.n:
         with stage(0.85, 1, "Measuring shapes"):
             own = cluster_outlines[label_of_groups(labels.codes[placed.mask], placed.labels)]
             shapes = shape(units.shapes.where(placed.mask), placed.labels, own)

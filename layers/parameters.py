@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from qgis.core import (
     QgsProcessing,
     QgsProcessingParameterBoolean,
-    QgsProcessingParameterDefinition,
     QgsProcessingParameterEnum,
     QgsProcessingParameterFeatureSink,
     QgsProcessingParameterFeatureSource,
@@ -17,11 +16,11 @@ from qgis.core import (
     QgsProcessingParameterNumber,
     QgsProcessingParameterString,
 )
+from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ..core import limits
 from ..core.solvers.registry import METHODS
 
-Parameter = QgsProcessingParameterDefinition
 SourceType = QgsProcessing.SourceType
 LARGEST_INTEGER = 2**31 - 1
 
@@ -73,7 +72,7 @@ def field(
     return _described(parameter, tip, advanced)
 
 
-def sink(name: str, label: str, tip: str, kind: SourceType, by_default: bool = True) -> Parameter:
+def sink(name: str, label: str, tip: str, kind: QgsProcessing.SourceType, by_default: bool = True) -> Parameter:
     return _described(QgsProcessingParameterFeatureSink(name, label, kind, None, True, by_default), tip, advanced=False)
 
 
@@ -135,7 +134,7 @@ def scaling() -> Parameter:
 
 
 def seed() -> Parameter:
-    return number("SEED", "Random seed", "The same seed gives the same result.", 1, whole=True)
+    return number("SEED", "Random seed", "The same seed gives the same result.", 123456789, whole=True)
 
 
 def noise(fewest: int, advanced: bool) -> list[Parameter]:

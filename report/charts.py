@@ -71,7 +71,7 @@ def _chart(width: float, height: float, left: float = 0.62) -> Callable[[Callabl
 
 def _tick(value: float, _: object) -> str:
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if 10 * size <= abs(value) < 1e12:
+        if size <= abs(value) < 1e12:
             return f"{value / size:.4g}{suffix}"
     return f"{round(value, 12) + 0.0:.4g}"
 

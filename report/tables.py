@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ..core import catalog
 from ..core.arrays import Array
 from ..core.catalog import Catalog, Measure
 from ..core.text_values import label_text
@@ -42,11 +41,9 @@ def overall(title: str, measures: Catalog, values: Mapping[str, float]) -> Table
     return Table(title, ("Measure", "Value", "Better", "Meaning"), rows, note)
 
 
-def by_row(
-    title: str, measures: Catalog, rows: Sequence[Mapping[str, Any]], note: str = "", chosen: int | None = None
-) -> Table:
+def by_row(title: str, measures: Catalog, rows: Sequence[Mapping[str, Any]], chosen: int | None = None) -> Table:
     cells = [[cell(measure, row.get(name)) for name, measure in measures.items()] for row in rows]
-    return Table(title, [measure.label for measure in measures.values()], cells, note, list(measures.values()), chosen)
+    return Table(title, [measure.label for measure in measures.values()], cells, "", list(measures.values()), chosen)
 
 
 def cluster_cell(labels: Labels, colors: Sequence[str], code: int) -> Cell:
@@ -60,15 +57,15 @@ def _listed(labels: Labels) -> tuple[range, str]:
 
 def by_cluster(
     title: str,
-    names: Sequence[str],
+    wanted: Catalog,
     values: Mapping[str, Array],
     labels: Labels,
     colors: Sequence[str],
     note: str = "",
     marks: Sequence[str] = (),
 ) -> Table:
-    """The named figures that any cluster has. `marks` is a last column of remarks."""
-    measures = [catalog.CLUSTER_FIELDS[name] for name in names if name in values and np.isfinite(values[name]).any()]
+    """The wanted figures that any cluster has. `marks` is a last column of remarks."""
+    measures = [own for name, own in wanted.items() if name in values and np.isfinite(values[name]).any()]
     codes, cut = _listed(labels)
     rows = [
         [cluster_cell(labels, colors, code), *(cell(own, values[own.name][code]) for own in measures)]

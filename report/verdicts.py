@@ -106,6 +106,12 @@ def of_stability(result: Stability) -> Verdict:
             f"The interval of the mean ARI, {row['ARI_LOW']:.2f} to {row['ARI_HIGH']:.2f}, straddles the threshold of "
             f"{PASS_ARI}, so more replicates are needed. Raise REPLICATES."
         )
+    weakest = result.persisted.jaccards[:, result.persisted.jaccard.argmin()]
+    if abs(weakest.mean() - PASS_JACCARD) < 2 * weakest.std() / len(weakest) ** 0.5:
+        notices.append(
+            f"The weakest Jaccard, {weakest.mean():.3f}, is within sampling error of its threshold. Raise "
+            "REPLICATES to be sure."
+        )
     if k <= 3:
         notices.append(COARSE)
     return Verdict(sentences, notices, bool(row["STABLE"]))

@@ -36,7 +36,7 @@ def sampled_indices(data: Array, labels: Array, size: int | None = None, seed: i
     # The last row has the index as its mean, and the variance that the delta method gives a ratio.
     values = np.array([widths, gaps, index + ratio(gaps - index * widths, widths.mean())])
     means, margins = values.mean(axis=1), stdtrit(draws - 1, 0.975) * values.std(axis=1, ddof=1) / draws**0.5
-    overall = {}
+    overall: dict[str, float] = {}
     for name, mean, margin in zip(("SAMPLED_COMPACTNESS", "SAMPLED_SEPARATION", "SAMPLED_INDEX"), means, margins):
         overall |= {name: mean, f"{name}_LOW": np.maximum(mean - margin, 0), f"{name}_HIGH": mean + margin}
     return Figures(overall)

@@ -55,7 +55,7 @@ def _merges(data: Array) -> Links:
         means[a] += (means[b] - means[a]) * (mass[b] / mass[a])[:, None]
         kept, changed = ~np.isin(groups, b), np.isin(groups, [a, b])
         nearest = np.where(changed | changed[nearest] | (not exact), -1, (kept.cumsum() - 1)[nearest])
-        means, mass, height, unit, nearest = (column[kept] for column in (means, mass, height, unit, nearest))
+        means, mass, height, unit, nearest = means[kept], mass[kept], height[kept], unit[kept], nearest[kept]
     return Links.joined(*merges).where(np.concatenate(heights).argsort(kind="stable"))
 
 

@@ -35,7 +35,11 @@ def page(result: Stability, colors: list[str]) -> Page:
         [
             tables.overall("Overall figures", catalog.STABILITY | catalog.COUNTS, numbers),
             tables.by_cluster(
-                "Stability of each region", ("n", "jaccard", "dissolved"), result.clusters, labels, colors
+                "Stability of each region",
+                catalog.pick(catalog.CLUSTER_FIELDS, *result.clusters),
+                result.clusters,
+                labels,
+                colors,
             ),
             tables.by_row("Stability by noise level", by_sigma, result.rising_curve if len(result.curve) > 1 else []),
         ],

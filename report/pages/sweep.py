@@ -17,23 +17,10 @@ from ..sweep_verdict import ratio_jumps
 from ..words import figure, series
 
 SMALL_MAPS = 24
-_COLUMNS = (
-    "k",
-    "wss",
-    "wss_base",
-    "ratio",
-    "drop",
-    "bss_tss",
-    "n_min",
-    "n_max",
-    "balance",
-    "ari",
-    "jac_min",
-    "step",
-    "sil",
-    "pseudo_f",
-    "sampled",
-)
+_TABLES = {
+    "Fit at each k": ("k", "wss", "wss_base", "ratio", "drop", "bss_tss", "sil", "pseudo_f", "sampled"),
+    "Balance and stability at each k": ("k", "n_min", "n_max", "balance", "ari", "jac_min", "step"),
+}
 
 
 def page(result: Sweep, checks: CrossCheck | None, validation: Validation, colors: list[str]) -> Page:
@@ -59,12 +46,11 @@ def page(result: Sweep, checks: CrossCheck | None, validation: Validation, color
         [
             *(_grid(verdict) for verdict in rules),
             *([_cross_checks(result, checks)] if checks else []),
-            tables.by_row(
-                "Figures for each k",
-                catalog.pick(catalog.SWEEP_FIELDS, *_COLUMNS),
-                list(result.rows.values()),
-                sampled,
-                ks.index(chosen),
+            *(
+                tables.by_row(
+                    name, catalog.pick(catalog.SWEEP_FIELDS, *columns), list(result.rows.values()), ks.index(chosen)
+                )
+                for name, columns in _TABLES.items()
             ),
             tables.profiles(validation, study.units.fields, colors),
         ],

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...core import catalog
+from ...core.arrays import Array
 from ...core.study import Study
 from ...core.text_values import label_text
 from ...core.validation import Scope, Validation
@@ -22,7 +24,7 @@ def page(study: Study, validation: Validation, scope: Scope, colors: list[str]) 
     overall = dict(figures.overall)
     paths = figures.units.get("psil", np.empty(0))
     if np.isfinite(paths).any():
-        overall["psil"] = np.nanmean(paths)
+        overall["psil"] = float(np.nanmean(paths))
     measures = catalog.VALIDITY | catalog.pick(catalog.FEATURE_FIELDS, "psil") | catalog.COUNTS
     return Page(
         pictures(study, validation, colors, "Clusters"),
@@ -62,16 +64,31 @@ def cluster_tables(study: Study, validation: Validation, colors: Sequence[str]) 
     pieces = values.get("pieces", np.ones(labels.count))
     if (pieces > 1).any():
         layout += ["piece_min", "piece_max", "piece_mean", "ent", "ent_std", "simp", "simp_std"]
-    marks = ["fragmented" if own > 1 else "single feature" if n == 1 else "" for own, n in zip(pieces, values["n"])]
-    shapes = ["area", "perimeter", "ipq", "ipq_geoda", "hull_ratio", "reock"]
-    note = "Shape is meant for contiguous clusters, and flatters single features; both cases are marked."
-    hulls = " Points are measured by their convex hull." * (not study.units.shapes.polygons)
     return [
         tables.profiles(validation, study.units.fields, colors),
-        tables.by_cluster("Size and fit of each cluster", sizes, values, labels, colors),
-        tables.by_cluster("Contiguity of each cluster", layout, values, labels, colors),
-        tables.by_cluster("Shape of each cluster", shapes, values, labels, colors, note + hulls, marks),
+        tables.by_cluster(
+            "Size and fit of each cluster", catalog.pick(catalog.CLUSTER_FIELDS, *sizes), values, labels, colors
+        ),
+        tables.by_cluster(
+            "Contiguity of each cluster", catalog.pick(catalog.CLUSTER_FIELDS, *layout), values, labels, colors
+        ),
+        _shapes(study, validation, colors, pieces),
     ]
+
+
+def _shapes(study: Study, validation: Validation, colors: Sequence[str], pieces: Array) -> Table:
+    values, shapes = dict(validation.figures.clusters), study.units.shapes
+    measures = catalog.pick(catalog.CLUSTER_FIELDS, "area", "perimeter", "ipq", "ipq_geoda", "hull_ratio", "reock")
+    if shapes.surface.length_unit == "m" and (values.get("area", np.zeros(1)) > 1e7).any():
+        for name, unit, divisor in (("area", "km²", 1e6), ("perimeter", "km", 1e3)):
+            values[name] = values[name] / divisor
+            measures[name] = replace(
+                measures[name], meaning="Of the dissolved cluster.", label=f"{measures[name].label} ({unit})"
+            )
+    marks = ["fragmented" if own > 1 else "single feature" if n == 1 else "" for own, n in zip(pieces, values["n"])]
+    note = "Shape is meant for contiguous clusters, and flatters single features; both cases are marked."
+    hulls = " Points are measured by their convex hull." * (not shapes.polygons)
+    return tables.by_cluster("Shape of each cluster", measures, values, validation.labels, colors, note + hulls, marks)
 
 
 def _deserving_a_look(validation: Validation, colors: Sequence[str]) -> Table:

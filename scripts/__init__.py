@@ -1,0 +1,1 @@
+"""Tools for working on the plugin. None of them is in its zip."""

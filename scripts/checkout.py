@@ -1,0 +1,18 @@
+"""Make this checkout importable as `regioncheck`, whatever its folder is called."""
+
+from __future__ import annotations
+
+import importlib.util
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def register() -> None:
+    spec = importlib.util.spec_from_file_location(
+        "regioncheck", ROOT / "__init__.py", submodule_search_locations=[str(ROOT)]
+    )
+    if spec and spec.loader and "regioncheck" not in sys.modules:
+        sys.modules["regioncheck"] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules["regioncheck"])

@@ -1,0 +1,197 @@
+"""Every tool on real layers, in every form that a source can take."""
+
+import numpy as np
+import processing
+import pytest
+import shapely
+from pytest import approx
+from qgis.core import (
+    QgsProcessingException,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProject,
+    QgsVectorLayer,
+    QgsVectorLayerJoinInfo,
+)
+from support import TOOLS, Log, data, grid, layer, opened, refused, rows, run, saved, settings
+
+from regioncheck.benchmarks import planted
+from regioncheck.layers.compat import new_field
+from regioncheck.scripts.demo import example
+
+REAL = {
+    "world.gpkg": ["lifeExp", "gdpPercap"],
+    "ny8.gpkg": ["PCTAGE65P", "PCTOWNHOME"],
+    "nyc_tracts/NYC_Tract_ACS2008_12.shp": ["medianinco", "gini", "medianage"],
+    "buenos_aires/buenosaires.shp": ["APR99PC", "AL99PC"],
+}
+
+
+def in_memory(source):
+    from qgis.core import QgsFeatureRequest
+
+    return opened(source).materialize(QgsFeatureRequest())
+
+
+def in_every_form(source, folder):
+    return [in_memory(source), *(saved(source, folder / f"copy.{suffix}") for suffix in ("gpkg", "shp", "geojson"))]
+
+
+def check_every_tool(sources, fields, labels):
+    count = opened(sources[0]).featureCount()
+    for tool in TOOLS:
+        options = settings(tool, fields, labels, 3) | ({"MIN_SIZE": count // 6} if tool == "maxpregions" else {})
+        results = [run(tool, source, report=not at, **options) for at, source in enumerate(sources)]
+        for result in results:
+            assert result["N_FEATURES"] == count == opened(result.get("OUTPUT", sources[0])).featureCount()
+            assert (result["N_LINKS"], result["N_EXCLUDED"]) == (results[0]["N_LINKS"], results[0]["N_EXCLUDED"])
+
+
+@pytest.mark.parametrize("name", REAL)
+def test_real_layers(name, tmp_path):
+    labelled = run("buildregions", data(name), FIELDS=REAL[name], K=4, PREFIX="z", OUTPUT=tmp_path / "labelled.gpkg")
+    assert labelled.clusters("pieces") == [1] * 4
+    check_every_tool(in_every_form(labelled["OUTPUT"], tmp_path), REAL[name], "z_region")
+
+
+@pytest.mark.parametrize(
+    ("method", "options"), [("kmeansclustering", {"CLUSTERS": 4}), ("dbscanclustering", {"EPS": 6, "MIN_SIZE": 4})]
+)
+def test_qgiss_own_clusters(method, options, tmp_path):
+    points = str(example("baltim/baltim.shp"))
+    clustered = processing.run(f"native:{method}", {"INPUT": points, "OUTPUT": "memory:", **options})["OUTPUT"]
+    labels = [row["CLUSTER_ID"] for row in rows(clustered)]
+    result = run("validateclusters", clustered, CLUSTER_FIELD="CLUSTER_ID")
+    assert (result["N_CLUSTERS"], result["N_EXCLUDED"]) == (len(set(labels) - {None}), labels.count(None))
+    sources = in_every_form(clustered, tmp_path)
+    check_every_tool(sources[:3], ["PRICE", "AGE"], "CLUSTER_ID")
+    check_every_tool(sources[3:], ["PRICE", "AGE"], "CLUSTER_ID")  # GeoJSON claims that the coordinates are degrees
+
+
+def wss(source, field="v"):
+    return run("validateclusters", source, FIELDS=field, CLUSTER_FIELD="c", SCALING="none")["WSS"]
+
+
+def test_selections_filters_joins_and_virtual_fields():
+    source = layer(grid(5), key=range(5), v=[0, 1, 10, 11, 50], c=list("AABBB"))
+    other = layer([None] * 5, kind="None", key=range(5), w=[0, 2, 20, 22, 100])
+    QgsProject.instance().addMapLayers([source, other])
+    source.selectByExpression("v < 50")
+    assert wss(QgsProcessingFeatureSourceDefinition(source.id(), True)) == 1
+    source.setSubsetString("v < 50")
+    assert wss(source) == 1
+    join = QgsVectorLayerJoinInfo()
+    join.setJoinLayer(other)
+    join.setJoinFieldName("key")
+    join.setTargetFieldName("key")
+    join.setPrefix("joined_")
+    source.addJoin(join)
+    source.addExpressionField("v * 3", new_field("tripled", "number"))
+    assert (wss(source, "joined_w"), wss(source, "tripled")) == (4, 9)
+    assert run("checkneighbors", source).column("tripled") == [0, 3, 30, 33]
+
+
+CSV = "x,y,v,c\n0.5,0,0.5,A\n1.5,1,1.5,A\n2.5,0,10.5,B\n3.5,1,11.5,B\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (CSV, ""),
+        ("\ufeff" + CSV.replace("\n", "\r\n"), ""),
+        (CSV.replace("\n", "\n\n"), ""),
+        (CSV.replace(",A\n1", ",A \n1"), ""),
+        (CSV.replace(",", ";"), "&delimiter=;"),
+        (CSV.replace(",", "\t"), "&delimiter=\\t"),
+        (CSV.replace(",", ";").replace(".", ","), "&delimiter=;&decimalPoint=,"),
+        (CSV.replace(",", ";").replace(".5;A", ",5;A").replace(".5;B", ",5;B"), "&delimiter=;"),
+    ],
+)
+def test_csv_points(text, options, tmp_path):
+    (tmp_path / "points.csv").write_bytes(text.encode())
+    assert (
+        wss(
+            QgsVectorLayer(
+                f"{(tmp_path / 'points.csv').as_uri()}?xField=x&yField=y{options}", "points", "delimitedtext"
+            )
+        )
+        == 1
+    )
+
+
+def test_a_csv_without_geometry_gets_the_remedy(tmp_path):
+    (tmp_path / "points.csv").write_text(CSV)
+    assert "xField=x" in refused("checkneighbors", tmp_path / "points.csv")
+
+
+def random_layer(rng):
+    """Holes, NULLs, repeats and islands."""
+    n = int(rng.integers(1, 30))
+    cells = np.array(grid(6, 6))[rng.integers(36, size=n)] if rng.random() < 0.6 else planted.voronoi(n + 3, rng)[:n]
+    holed = rng.random(n) < 0.2
+    cells[holed] = shapely.difference(cells[holed], shapely.buffer(shapely.centroid(cells[holed]), 0.1))
+    points = rng.random() < 0.3
+    cells = shapely.centroid(cells) if points else cells
+
+    def sparse(values):
+        return [
+            None if gone else value for value, gone in zip(values.tolist(), rng.random(n) < rng.choice([0, 0.15, 0.5]))
+        ]
+
+    columns = {
+        "u": rng.normal(size=n),
+        "v": rng.integers(2, size=n),
+        "c": rng.integers(-1, 4, size=n),
+        "size": rng.integers(4, size=n),
+    }
+    crs = rng.choice(["", "EPSG:4326", "EPSG:3857"])
+    return layer(
+        sparse(cells),
+        str(crs),
+        "Point" if points else "MultiPolygon",
+        **{name: sparse(own) for name, own in columns.items()},
+    )
+
+
+def random_options(tool, rng):
+    choices = {
+        "WEIGHTS": ["auto", "rook", "knn", "delaunay", "distance"],
+        "ISLANDS": ["link", "link", "separate"],
+        "TOLERANCE": [None, 0.5],
+        "SCALING": ["z-score", "robust", "none"],
+        "SIZE_FIELD": [None, "size"],
+        "FIELDS": [["u"], ["v"], ["u", "v"]],
+        "SOLVER": ["refined", "skater", "ward", "redcap"] + ["kmeans", "hierarchical"] * (tool != "sweepk"),
+        "MIN_SIZE": [2, 4] + [None, None] * (tool != "maxpregions"),
+        "REFERENCE_FIELD": [None, "v"],
+        "PATH_SILHOUETTE": [False, True],
+        "CROSS_CHECK": [False, True],
+    }
+    options = settings(tool, "u", "c", int(rng.integers(2, 5))) | {
+        name: own[rng.integers(len(own))] for name, own in choices.items()
+    }
+    return options | (
+        {"K": None, "CLUSTER_FIELD": "c", "SOLVER": "auto"} if tool == "checkstability" and rng.random() < 0.5 else {}
+    )
+
+
+@pytest.mark.parametrize("seed", range(175))
+def test_random_layers_end_in_a_valid_result_or_a_clear_error(seed):
+    rng, tool, log = np.random.default_rng(seed), TOOLS[seed % len(TOOLS)], Log()
+    source, options = random_layer(rng), random_options(tool, rng)
+    try:
+        result = run(tool, source, report=seed % 3 == 0, feedback=log, **options)
+    except QgsProcessingException as error:
+        message = "\n".join([str(error), *log.lines])
+        assert "Traceback" not in message
+        assert len(str(error).split(". ")) >= 2, "a cause and a remedy"
+        return
+    tables = [rows(own) for own in result.values() if isinstance(own, QgsVectorLayer)]
+    assert all(
+        np.isfinite(value) for table in tables for row in table for value in row.values() if isinstance(value, float)
+    )
+    if "OUTPUT" in result:
+        assert result.column("u") == approx([row["u"] for row in rows(source)])
+    if tool in ("buildregions", "maxpregions"):
+        assert tool == "maxpregions" or result["N_CLUSTERS"] == options["K"]
+        assert min(result.clusters("size")) >= (options["MIN_SIZE"] or 0)
+        assert options["SOLVER"] in ("kmeans", "hierarchical") or set(result.clusters("pieces")) == {1}
