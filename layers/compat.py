@@ -39,5 +39,5 @@ def finalize(sink: Any) -> None:
 
 def save_default_style(layer: Any) -> None:
     """Store the layer's style in its GeoPackage."""
-    save = layer.saveStyleToDatabaseV2 if VERSION >= 40000 else layer.saveStyleToDatabase
+    save = getattr(layer, "saveStyleToDatabaseV2", layer.saveStyleToDatabase)
     save(layer.name(), "RegionCheck", True, "")

@@ -49,7 +49,7 @@ def test_a_circle_a_bow_tie_and_a_ring():
     result = run("validateclusters", source, CLUSTER_FIELD="c")
     assert result.clusters("area") == approx([np.pi, 2, 8], rel=1e-3)
     assert result.clusters("ipq")[::2] == approx([1, np.pi / 8], rel=1e-3)
-    assert result.clusters("ipq_geoda")[2] == approx(np.pi / 4)
+    assert result.clusters("ipq_geoda")[2] == approx(4 * np.pi * 8 / 12**2)
 
 
 def on_earth(shapes, longitude, crs):

@@ -73,7 +73,7 @@ def diameters(links: Links, labels: Array) -> Figures:
         distance = csgraph.dijkstra(graph, indices=sources, min_only=True)
         farthest = np.where(unsettled, group_max(distance, labels, k), 0)
         longest = np.maximum(longest, farthest)  # infinite where the cluster is in pieces
-        distance[~np.isfinite(distance)] = 0
+        distance[np.isinf(distance)], farthest[np.isinf(farthest)] = 0, 0
         eccentricity = np.maximum(eccentricity, np.maximum(distance, farthest[labels] - distance))
         candidate[sources], searched[sources] = False, True
         reach = group_max(distance[candidate], labels[candidate], k, 0)

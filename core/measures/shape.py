@@ -29,7 +29,7 @@ def shape(shapes: Shapes, labels: Array, outlines: Array) -> Figures:
     hulls = shapely.convex_hull(flat)
     with stage(0.5, 1):
         if shapes.polygons:
-            summed = [np.bincount(labels, column) for column in for_each(_outer_rings, shapes.geometries).T]
+            summed = [np.bincount(labels, column) for column in for_each(_as_in_geoda, shapes.geometries).T]
         else:
             summed = [shapely.area(outlines), shapely.length(outlines)]
     figures = {
@@ -43,9 +43,9 @@ def shape(shapes: Shapes, labels: Array, outlines: Array) -> Figures:
     return Figures(clusters={name: np.where(solid, values, np.nan) for name, values in figures.items()})
 
 
-def _outer_rings(polygons: Array) -> Array:
-    """The area and length of each polygon's outer rings, in layer coordinates, as GeoDa takes them."""
+def _as_in_geoda(polygons: Array) -> Array:
+    """Each polygon's area, and the length of its outer rings, in layer coordinates."""
     parts, owner = shapely.get_parts(polygons, return_index=True)
     holed = shapely.get_num_interior_rings(parts) > 0
-    parts[holed] = shapely.polygons(shapely.get_exterior_ring(parts[holed]))
-    return np.column_stack([np.bincount(owner, size(parts)) for size in (shapely.area, shapely.length)])
+    parts[holed] = shapely.get_exterior_ring(parts[holed])
+    return np.column_stack([shapely.area(polygons), np.bincount(owner, shapely.length(parts))])
