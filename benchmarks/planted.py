@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial.distance import pdist
 
@@ -42,16 +43,28 @@ def standard_cells(rng: np.random.Generator) -> Array:
     return lattice(side) if rng.random() < 0.5 else voronoi(side * side, rng)
 
 
-def ragged_regions(cells: Array, links: Links, k: int, rng: np.random.Generator) -> Array:
-    """k regions grown from seeds over links of random length, none under 40% of the even share."""
-    n = len(cells)
+def _rough_graph(cells: Array, links: Links, rng: np.random.Generator) -> sparse.csr_matrix:
     centers = shapely.get_coordinates(shapely.centroid(cells))
     spans = np.hypot(*(centers[links.a] - centers[links.b]).T)
-    graph = links.matrix(n, rng.exponential(size=links.size) * spans / np.median(spans) + 0.1)
+    return links.matrix(len(cells), rng.exponential(size=links.size) * spans / np.median(spans) + 0.1)
+
+
+def _nearest_seed(graph: sparse.csr_matrix, seeds: Array) -> Array:
+    source = csgraph.dijkstra(graph, directed=False, indices=seeds, min_only=True, return_predecessors=True)[2]
+    return np.searchsorted(np.sort(seeds), source)
+
+
+def grown_regions(cells: Array, links: Links, k: int, rng: np.random.Generator) -> Array:
+    """k regions grown from random seeds over links of random length."""
+    return _nearest_seed(_rough_graph(cells, links, rng), rng.choice(len(cells), k, replace=False))
+
+
+def ragged_regions(cells: Array, links: Links, k: int, rng: np.random.Generator) -> Array:
+    """Grown regions, with seeds moved until none is under 40% of the even share."""
+    n, graph = len(cells), _rough_graph(cells, links, rng)
     seeds = rng.choice(n, k, replace=False)
     while True:
-        source = csgraph.dijkstra(graph, directed=False, indices=seeds, min_only=True, return_predecessors=True)[2]
-        labels = np.searchsorted(np.sort(seeds), source)
+        labels = _nearest_seed(graph, seeds)
         sizes = np.bincount(labels, minlength=k)
         if sizes.min() >= 0.4 * n / k:
             return labels

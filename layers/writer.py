@@ -153,13 +153,16 @@ class Writer:
         return QgsField(name, own.type(), "", own.length(), own.precision())
 
     def _geopackage_options(self, fields: QgsFields) -> list[str]:
-        """A GeoPackage takes a field called fid for its key, which would drop repeats and reorder the rows."""
+        """A GeoPackage takes a field called fid for its key, which would drop repeats and reorder the rows.
+
+        It stays the key only where it is one already: the first field, with rising whole numbers.
+        """
         taken = {name.lower() for name in fields.names()}
         clashes = {"GEOMETRY_NAME": "geom"} if "geom" in taken else {}
         if "fid" in taken:
             index = fields.lookupField("fid")
             keys = [feature[index] for feature in self._inputs.rows.features]
-            if set(map(type, keys)) != {int} or keys[0] < 0 or (np.diff(keys) <= 0).any():
+            if index or set(map(type, keys)) != {int} or keys[0] < 0 or (np.diff(keys) <= 0).any():
                 clashes["FID"] = "fid"
         return [
             next(f"{option}={name}_{turn}" for turn in count(1) if f"{name}_{turn}" not in taken)

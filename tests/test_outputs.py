@@ -64,10 +64,12 @@ def test_new_fields_move_to_a_free_prefix():
 
 @pytest.mark.parametrize(
     "keys",
-    [[1, 1, 2, 2, 3, 3], [6, 5, 4, 3, 2, 1], [1, 2, 3, 5, 8, 13], list("abcdef"), [1.5] * 6, [1, None, 3, 4, 5, 6]],
+    [[1, 1, 2, 2, 3, 3], [6, 5, 4, 3, 2, 1], [0, 2, 3, 5, 8, 13], list("abcdef"), [1.5] * 6, [1, None, 3, 4, 5, 6]],
 )
-def test_a_geopackage_keeps_any_fid_and_the_row_order(keys, tmp_path):
-    result = run("buildregions", strip(fid=keys, geom=range(6)), FIELDS="v", K=2, OUTPUT=tmp_path / "out.gpkg")
+@pytest.mark.parametrize("order", [("fid", "v", "geom"), ("FID", "v", "geom"), ("v", "geom", "fid")])
+def test_a_geopackage_keeps_any_fid_and_the_row_order(keys, order, tmp_path):
+    source = layer(grid(6), **{name: keys if name.lower() == "fid" else range(6) for name in order})
+    result = run("buildregions", source, FIELDS="v", K=2, OUTPUT=tmp_path / "out.gpkg")
     assert (result.column("fid"), result.column("geom")) == (keys, list(range(6)))
 
 
