@@ -13,9 +13,9 @@ from .parallel import thread_map
 BLOCK_VERTICES = 200_000
 
 
-def vertex_blocks(shapes: Array, vertices: int = BLOCK_VERTICES) -> list[slice]:
+def vertex_blocks(shapes: Array) -> list[slice]:
     """Runs of shapes small enough to finish between two checks for cancellation."""
-    return weighed_blocks(shapely.get_num_coordinates(shapes) + 10, vertices)
+    return weighed_blocks(shapely.get_num_coordinates(shapes) + 10, BLOCK_VERTICES)
 
 
 def for_each(function: Callable[[Array], Array], shapes: Array) -> Array:

@@ -109,7 +109,7 @@ def validate(study: Study, labels: Labels, scope: Scope) -> Validation:
         figures |= agreement_of(labels, scope.reference)
     cluster_outlines = np.full(labels.count, None)
     if scope.shapes:
-        with stage(0.6, 0.85, "Dissolving clusters"):
+        with stage(0.6, 0.85):
             cluster_outlines = outlines_of(study, labels)
     if scope.shapes and graph.n:
         with stage(0.85, 1, "Measuring shapes"):
@@ -122,6 +122,7 @@ def validate(study: Study, labels: Labels, scope: Scope) -> Validation:
 
 def outlines_of(study: Study, labels: Labels) -> Array:
     """Each cluster's outline; None for a cluster without geometry."""
+    monitor().begin("Dissolving clusters")
     shapes = study.units.shapes
     placed = Subset(labels, (labels.codes >= 0) & shapes.present)
     if not placed.mask.any():

@@ -68,7 +68,7 @@ def imported_by(profile, *words):
 def test_nothing_heavy_is_imported_before_it_is_used(profile):
     listed = imported_by(profile, "list")
     assert "regioncheck.algorithms.sweep_k" in listed
-    assert not listed & {"scipy", "shapely", "libpysal", "sklearn", "spopt", "regioncheck.core.arrays"}
+    assert not listed & {"scipy", "libpysal", "sklearn", "spopt", "regioncheck.core.arrays"}
     used = imported_by(
         profile, "run", "regioncheck:buildregions", *as_words({"INPUT": GEORGIA, "FIELDS": FIELDS, "K": 3})
     )

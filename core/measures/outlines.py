@@ -7,31 +7,45 @@ from itertools import chain
 
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 
-from ..arrays import Array, group_argmax, members_of
-from ..geometry import rounding_error, vertex_blocks
+from ..arrays import Array, group_argmax, members_of, weighed_blocks
+from ..geometry import rounding_error
 from ..parallel import thread_map
-from ..progress import checkpoint, stage
+from ..progress import checkpoint, muted, stage
 from ..surface import shifted
 from ..units import Shapes
 
-UNITED_AT_ONCE = 400  # polygons in one general union, which cannot be interrupted
+BATCH_VERTICES = 100_000  # in one union, which cannot be interrupted
 
 
 def outlines(shapes: Shapes, labels: Array, tolerance: float = 0.0) -> Array:
     """Gaps between polygons are closed up to `tolerance` metres, and always up to rounding error."""
     if not shapes.polygons:
         return _hulls(shapes, labels)
-    members = members_of(labels)
+    # In a k-d tree's order, a run of polygons is a compact patch, most of whose edges cancel.
+    order = KDTree(shapes.centers).indices
+    members = [order[own] for own in members_of(labels[order])]
     gaps = np.full(len(members), rounding_error(shapes.geometries))
     if tolerance:
         gaps += shapes.surface.layer_reach(tolerance, shapes.centers[[own[len(own) // 2] for own in members]])
-    batches = [[own[block] for block in vertex_blocks(shapes.geometries[own], 40_000)] for own in members]
     with stage(0, 0.8):
-        united = iter(thread_map(lambda batch: _union(shapes.geometries[batch]), list(chain(*batches))))
-    pieces = [np.array([next(united) for _ in own]) for own in batches]
+        patches = _united_in_batches([shapes.geometries[own] for own in members])
+    while max(map(len, patches)) > 1:
+        with muted():
+            patches = _united_in_batches(patches)
     with stage(0.8, 1):
-        return np.array(thread_map(lambda i: _closed(_union(pieces[i]), gaps[i], len(members[i])), range(len(members))))
+        return np.array(thread_map(lambda i: _closed(patches[i][0], gaps[i], len(members[i])), range(len(members))))
+
+
+def _united_in_batches(clusters: list[Array]) -> list[Array]:
+    """Each cluster's polygons, made fewer by half at least."""
+    batches = []
+    for polygons in clusters:
+        sizes = np.minimum(shapely.get_num_coordinates(polygons) + 20, BATCH_VERTICES // 2)
+        batches.append([polygons[block] for block in weighed_blocks(sizes, BATCH_VERTICES)])
+    united = iter(thread_map(_union, list(chain(*batches))))
+    return [np.array([next(united) for _ in own]) for own in batches]
 
 
 def _union(polygons: Array) -> shapely.Geometry:
@@ -42,13 +56,7 @@ def _union(polygons: Array) -> shapely.Geometry:
         union = shapely.coverage_union_all(polygons)
         if union.is_valid and np.isclose(union.area, shapely.area(polygons).sum(), rtol=1e-9, atol=0):
             return union
-    while len(polygons) > 1:
-        united = []
-        for block in vertex_blocks(polygons, 10_000) if len(polygons) > UNITED_AT_ONCE else [slice(None)]:
-            checkpoint()
-            united.append(shapely.union_all(polygons[block]))
-        polygons = np.array(united if len(united) < len(polygons) else [shapely.union_all(united)])
-    return polygons[0]
+    return shapely.union_all(polygons)
 
 
 def _closed(outline: shapely.Geometry, gap: float, members: int) -> shapely.Geometry:
