@@ -19,6 +19,7 @@ from ..core.units import Shapes, working_shapes
 from .compat import SKIP_VALIDITY_CHECKS, is_null
 
 BATCH = 2_000
+LARGE_GEOMETRY = 1_000  # bytes
 _Type = QgsWkbTypes.Type
 _PLAIN_GEOMETRY = {_Type.Point, _Type.MultiPoint, _Type.Polygon, _Type.MultiPolygon}
 _PLAIN_VALUES = {int, float, str, bool, type(None)}
@@ -40,6 +41,14 @@ class Rows:
 
     def name_of(self, row: int) -> str:
         return str(self.ids[row])
+
+    def originals(self, block: slice) -> list[QgsFeature]:
+        """Copies of some features, as they were read."""
+        copies = [QgsFeature(feature) for feature in self.features[block]]
+        for feature, shape in zip(copies, self.geometries[block]):
+            if shape is not None and not feature.hasGeometry():
+                feature.setGeometry(from_wkb(shape.wkb))
+        return copies
 
     def shapes(self) -> Shapes:
         dimensions = np.where(shapely.is_empty(self.geometries), -1, shapely.get_dimensions(self.geometries))
@@ -73,7 +82,7 @@ def read_rows(source: Any, indexes: set[int], keep_features: bool) -> Rows:
     columns: dict[int, list[object]] = {index: [] for index in indexes}
     while batch := list(islice(arriving, BATCH)):
         ids += [feature.id() for feature in batch]
-        geometries.append(_geometries(batch))
+        geometries.append(_take_geometries(batch))
         for index, column in columns.items():
             column += _plain([feature[index] for feature in batch])
         if keep_features:
@@ -105,15 +114,24 @@ def _as_text(value: Any) -> str | None:
     return str(value)
 
 
-def _geometries(features: list[QgsFeature]) -> Array:
+def _take_geometries(features: list[QgsFeature]) -> Array:
+    """A large geometry that shapely holds exactly is taken off its feature, so that it is not in memory twice."""
     drawn = [feature.geometry() for feature in features]
     wkbs = [(own if own.wkbType() in _PLAIN_GEOMETRY else _simplest(own)).asWkb().data() or None for own in drawn]
     with np.errstate(invalid="ignore"):
         shapes = shapely.from_wkb(np.array(wkbs, dtype=object), on_invalid="ignore")
-        for place in np.flatnonzero(shapely.is_missing(shapes)):
-            if wkbs[place]:  # a ring that is open or too short, which GEOS cannot even read
+        for place, (wkb, shape) in enumerate(zip(wkbs, shapes)):
+            if wkb and shape is None:  # a ring that is open or too short, which GEOS cannot even read
                 shapes[place] = shapely.from_wkb(_closed(_simplest(drawn[place])), on_invalid="ignore")
+            elif wkb and len(wkb) > LARGE_GEOMETRY and drawn[place].wkbType() in _PLAIN_GEOMETRY:
+                features[place].clearGeometry()
     return shapes
+
+
+def from_wkb(wkb: bytes) -> QgsGeometry:
+    geometry = QgsGeometry()
+    geometry.fromWkb(wkb)
+    return geometry
 
 
 def _simplest(geometry: QgsGeometry) -> QgsGeometry:

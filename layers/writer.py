@@ -21,6 +21,7 @@ from . import styles
 from .compat import finalize, new_field
 from .destinations import Destination
 from .inputs import Inputs
+from .reader import from_wkb
 from .sheets import SHORT_NAME, Column, Sheet
 
 BATCH = 1_000
@@ -53,13 +54,13 @@ class Writer:
 
     def features(self, destination: Destination, sheet: Sheet, prefix: str) -> None:
         """The input's features with the sheet's columns added."""
-        features, fields = self._inputs.rows.features, QgsFields()
+        rows, fields = self._inputs.rows, QgsFields()
         for field in self._source.fields():
             fields.append(_undecorated(field))
         own_count, unit_of_row = fields.count(), self._inputs.study.units.rows.argsort()
 
         def extended(block: slice) -> list[QgsFeature]:
-            batch = features[block]
+            batch = rows.originals(block)
             for feature in batch:
                 feature.resizeAttributes(own_count + len(sheet.columns))
             for index, column in enumerate(sheet.columns, own_count):
@@ -69,7 +70,7 @@ class Writer:
             return batch
 
         options = self._geopackage_options(fields) if destination.format == ".gpkg" else []
-        batches = map(extended, _batches(len(features)))
+        batches = map(extended, _batches(rows.n))
         self._write(destination, sheet, prefix, fields, self._source.wkbType(), batches, options)
 
     def sheet(self, destination: Destination, sheet: Sheet) -> None:
@@ -184,8 +185,7 @@ def _undecorated(field: QgsField) -> QgsField:
 
 
 def _geometry(wkb: bytes, kind: str) -> QgsGeometry:
-    geometry = QgsGeometry()
-    geometry.fromWkb(wkb)
+    geometry = from_wkb(wkb)
     if kind.startswith("Multi"):
         geometry.convertToMultiType()
     return geometry

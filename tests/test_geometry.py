@@ -5,7 +5,7 @@ import pyproj
 import pytest
 import shapely
 from pytest import approx
-from support import grid, layer, opened, refused, rows, run
+from support import data, grid, layer, opened, refused, rows, run
 
 SQUARE = "Polygon((1 0,2 0,2 1,1 1,1 0))"
 
@@ -37,6 +37,11 @@ def test_any_drawing_of_a_square_gives_the_same_figures(kind, wkt, repaired):
     assert (result["N_LINKS"], result.clusters("area"), result.clusters("perimeter")) == (2, [2], [6])
     assert ("was repaired" in result.log) == repaired
     assert wkbs(result["OUTPUT"]) == wkbs(source)
+
+
+@pytest.mark.parametrize("name", ["ny8.gpkg", "world.gpkg"])
+def test_real_geometry_is_written_untouched(name):
+    assert wkbs(run("checkneighbors", data(name))["OUTPUT"]) == wkbs(data(name))
 
 
 def test_a_circle_a_bow_tie_and_a_ring():
