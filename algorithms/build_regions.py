@@ -40,7 +40,7 @@ class BuildRegions(Tool):
             *p.features_output("Features by region"),
             p.clusters_output("Regions"),
             p.table_output("Fit of the regions"),
-            p.report_output(),
+            p.report_output("Report on the regions"),
         ]
 
     def build(self, inputs: Inputs) -> Regions:

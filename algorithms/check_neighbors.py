@@ -31,7 +31,7 @@ class CheckNeighbors(Tool):
             p.sink("OUTPUT_LINKS", "Neighbor links", links, p.SourceType.TypeVectorLine),
             p.file_destination("OUTPUT_WEIGHTS", "GAL weights file", gal, "GAL files (*.gal)", by_default=False),
             p.table_output("Neighbor figures"),
-            p.report_output(),
+            p.report_output("Neighbor report"),
         ]
 
     def compute(self, inputs: Inputs) -> Results:

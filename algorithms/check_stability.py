@@ -49,7 +49,7 @@ class CheckStability(Tool):
             *p.features_output("Stability of features"),
             p.clusters_output("Stability of regions"),
             p.table_output("Stability by noise level", "A row per sigma."),
-            p.report_output(),
+            p.report_output("Stability report"),
         ]
 
     def check(self, arguments: Arguments) -> None:
@@ -96,7 +96,7 @@ class CheckStability(Tool):
                     catalog.pick(catalog.CLUSTER_FIELDS, "cluster", *result.clusters),
                     result.clusters,
                     outlines_of(study, labels),
-                    Look.of_regions(labels, colors_of(study, labels), filled=False),
+                    Look("cluster", regions=True, opacity=0.0),
                 ),
                 "OUTPUT_TABLE": lambda: sheets.table(catalog.SIGMA_FIELDS, result.rising_curve),
             },

@@ -39,7 +39,7 @@ class CompareClusterings(Tool):
                 by_default=True,
             ),
             p.sink("OUTPUT_PAIRS", "Agreement between clusterings", pairs, p.SourceType.TypeVector),
-            p.report_output(),
+            p.report_output("Comparison report"),
         ]
 
     def check(self, arguments: Arguments) -> None:

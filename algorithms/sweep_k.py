@@ -81,7 +81,7 @@ class SweepK(Tool):
             p.table_output(
                 "Figures for each k", "A row per k, with its figures and the gates that it failed.", by_default=True
             ),
-            p.report_output(),
+            p.report_output("Report on the choice of k"),
         ]
 
     def _gates(self) -> list[p.Parameter]:

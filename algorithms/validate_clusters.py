@@ -34,7 +34,7 @@ class ValidateClusters(Tool):
             *p.features_output("Validated features"),
             p.clusters_output("Validated clusters"),
             p.table_output("Validity figures"),
-            p.report_output(),
+            p.report_output("Validation report"),
         ]
 
     def compute(self, inputs: Inputs) -> Results:

@@ -8,10 +8,10 @@ from .links import Links
 from .study import Study
 from .units import Labels
 
-# Paul Tol's "muted" scheme and three colors of his "light" one, made for color-blind readers.
+# Paul Tol's "muted" scheme for color-blind readers, and three more colors.
 PALETTE = (
     *("#88ccee", "#cc6677", "#ddcc77", "#117733", "#332288", "#aa4499"),
-    *("#44aa99", "#999933", "#882255", "#ee8866", "#77aadd", "#ffaabb"),
+    *("#44aa99", "#999933", "#882255", "#ee8866", "#8c510a", "#ffaabb"),
 )
 NO_REGION = "#dddddd"
 GOOD, BAD, NEUTRAL = "#0072b2", "#d55e00", "#8c8c8c"

@@ -52,6 +52,8 @@ def number(
 ) -> Parameter:
     kind = QgsProcessingParameterNumber.Type.Integer if whole else QgsProcessingParameterNumber.Type.Double
     parameter = QgsProcessingParameterNumber(name, label, kind, default, default is None and not required, least)
+    if most <= 100:  # shares and sigmas
+        parameter.setMetadata({"widget_wrapper": {"decimals": 4}})
     if whole or most < 1e300:
         parameter.setMaximum(min(most, LARGEST_INTEGER))
     return _described(parameter, tip, advanced)
@@ -223,5 +225,5 @@ def table_output(label: str, tip: str = "One row with the numeric outputs.", by_
     return sink("OUTPUT_TABLE", label, tip, SourceType.TypeVector, by_default)
 
 
-def report_output() -> Parameter:
-    return file_destination("OUTPUT_HTML", "Report", "One HTML file that needs no network.", "HTML files (*.html)")
+def report_output(label: str) -> Parameter:
+    return file_destination("OUTPUT_HTML", label, "One HTML file that needs no network.", "HTML files (*.html)")

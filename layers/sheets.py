@@ -90,7 +90,10 @@ def validated_clusters(study: Study, validation: Validation, colors: list[str]) 
     """The clusters with all their figures, and the mean of each attribute."""
     values, unused = validation.figures.clusters, {"sil_err", "jaccard", "dissolved"}
     measures = {name: own for name, own in catalog.CLUSTER_FIELDS.items() if name in values or name not in unused}
-    fields, look = study.units.fields, Look.of_regions(validation.labels, colors, filled=study.units.shapes.polygons)
+    fields, look = (
+        study.units.fields,
+        Look.of_regions(validation.labels, colors, opacity=1.0 if study.units.shapes.polygons else 0.3),
+    )
     means = (
         Column(catalog.mean_of(field, name), column)
         for field, name, column in zip(fields, mean_names(fields), validation.profiles.means.T)

@@ -20,6 +20,7 @@ from qgis.core import (
     QgsProcessingUtils,
     QgsRendererCategory,
     QgsRendererRange,
+    QgsSingleSymbolRenderer,
     QgsTextFormat,
     QgsVectorLayer,
     QgsVectorLayerSimpleLabeling,
@@ -38,13 +39,13 @@ DARK = "#222222"
 
 @dataclass(frozen=True)
 class Look:
-    """Colors by category or by class of one field."""
+    """Colors by category or by class of one field; with neither, one symbol for all."""
 
     field: str  # a column's name in the catalog; empty for the input's own label field
     categories: Sequence[tuple[Any, str, str]] = ()  # value, color, name
     classes: Sequence[tuple[float, str, str]] = ()  # lower bound, color, name
     regions: bool = False  # whole regions, which get a firm outline and their name
-    filled: bool = True
+    opacity: float = 1.0  # of the fill
 
     @classmethod
     def of_labels(cls, labels: Labels, colors: list[str], field: str) -> Look:
@@ -60,9 +61,9 @@ class Look:
         return cls(field, [*categories, (None, NO_REGION, "other")])
 
     @classmethod
-    def of_regions(cls, labels: Labels, colors: list[str], filled: bool) -> Look:
-        """Whole regions. Those that must not hide the layer under them are only outlined in their colors."""
-        return cls("cluster", cls.of_labels(labels, colors, "").categories[:-1], regions=True, filled=filled)
+    def of_regions(cls, labels: Labels, colors: list[str], opacity: float) -> Look:
+        """Whole regions, in the same colors."""
+        return cls("cluster", cls.of_labels(labels, colors, "").categories[:-1], regions=True, opacity=opacity)
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,11 @@ def attach(style: Style, layer_id: str, file: Path | None, context: QgsProcessin
         _store(style, layer_id, file, context)
     if context.willLoadLayerOnCompletion(layer_id):
         _waiting.append(_OnLoad(style))
-        context.layerToLoadOnCompletionDetails(layer_id).setPostProcessor(_waiting[-1])
+        details = context.layerToLoadOnCompletionDetails(layer_id)
+        details.setPostProcessor(_waiting[-1])
+        details.layerSortKey = int(
+            bool(style.look and style.look.regions)
+        )  # outlines go above features, from QGIS 3.32
 
 
 def _store(style: Style, layer_id: str, file: Path, context: QgsProcessingContext) -> None:
@@ -124,6 +129,8 @@ def _renderer(look: Look, layer: QgsVectorLayer) -> Any:
             QgsRendererCategory(value, _symbol(look, layer, color), name) for value, color, name in look.categories
         ]
         return QgsCategorizedSymbolRenderer(look.field, categories)
+    if not look.classes:
+        return QgsSingleSymbolRenderer(_symbol(look, layer, DARK))
     tops = [lower - 1e-9 for lower, _, _ in look.classes[1:]] + [1e9]
     ranges = [
         QgsRendererRange(lower, top, _symbol(look, layer, color), name)
@@ -139,16 +146,16 @@ def _symbol(look: Look, layer: QgsVectorLayer, color: str) -> Any:
         )
     if layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry:
         return QgsLineSymbol.createSimple({"color": color, "width": "0.2" if color == look.categories[0][1] else "0.9"})
-    if not look.filled:
-        return QgsFillSymbol.createSimple(
-            {"color": color, "style": "no", "outline_color": color, "outline_width": "0.8", "joinstyle": "round"}
-        )
     outline = (
         {"outline_color": DARK, "outline_width": "0.4"}
         if look.regions
         else {"outline_color": "255,255,255,110", "outline_width": "0.1"}
     )
-    return QgsFillSymbol.createSimple({"color": color, "joinstyle": "round", **outline})
+    fill = QColor(color)
+    fill.setAlphaF(look.opacity)
+    symbol = QgsFillSymbol.createSimple({"joinstyle": "round", **outline})
+    symbol.setColor(fill)
+    return symbol
 
 
 def _labeling(field: str) -> QgsVectorLayerSimpleLabeling:
