@@ -45,9 +45,8 @@ class Rows:
     def originals(self, block: slice) -> list[QgsFeature]:
         """Copies of some features, as they were read."""
         copies = [QgsFeature(feature) for feature in self.features[block]]
-        for feature, shape in zip(copies, self.geometries[block]):
-            if shape is not None and not feature.hasGeometry():
-                feature.setGeometry(from_wkb(shape.wkb))
+        bare = [place for place, feature in enumerate(copies) if not feature.hasGeometry()]
+        put_geometries([copies[place] for place in bare], self.geometries[block][bare])
         return copies
 
     def shapes(self) -> Shapes:
@@ -128,10 +127,16 @@ def _take_geometries(features: list[QgsFeature]) -> Array:
     return shapes
 
 
-def from_wkb(wkb: bytes) -> QgsGeometry:
-    geometry = QgsGeometry()
-    geometry.fromWkb(wkb)
-    return geometry
+def put_geometries(features: list[QgsFeature], shapes: Array, multipart: bool = False) -> None:
+    """Give each feature its shape, unless that is None."""
+    # Inside QGIS, a shapely from pip can end up calling QGIS's older GEOS, which refuses its default of 4 dimensions.
+    for feature, wkb in zip(features, shapely.to_wkb(shapes, output_dimension=2)):
+        if wkb:
+            geometry = QgsGeometry()
+            geometry.fromWkb(wkb)
+            if multipart:
+                geometry.convertToMultiType()
+            feature.setGeometry(geometry)
 
 
 def _simplest(geometry: QgsGeometry) -> QgsGeometry:

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import shapely
-from qgis.core import QgsFeature, QgsFeatureSink, QgsField, QgsFields, QgsGeometry, QgsWkbTypes
+from qgis.core import QgsFeature, QgsFeatureSink, QgsField, QgsFields, QgsWkbTypes
 
 from ..core.arrays import blocks
 from ..core.errors import InputError
@@ -21,7 +20,7 @@ from . import styles
 from .compat import finalize, new_field
 from .destinations import Destination
 from .inputs import Inputs
-from .reader import from_wkb
+from .reader import put_geometries
 from .sheets import SHORT_NAME, Column, Sheet
 
 BATCH = 1_000
@@ -79,9 +78,8 @@ class Writer:
             batch = [QgsFeature() for _ in rows]
             for feature, row in zip(batch, rows):
                 feature.setAttributes(list(row))
-            for feature, wkb in zip(batch, [] if sheet.geometries is None else shapely.to_wkb(sheet.geometries[block])):
-                if wkb:
-                    feature.setGeometry(_geometry(wkb, sheet.geometry_type))
+            if sheet.geometries is not None:
+                put_geometries(batch, sheet.geometries[block], multipart=sheet.geometry_type.startswith("Multi"))
             return batch
 
         kind = getattr(QgsWkbTypes.Type, "NoGeometry" if sheet.geometries is None else sheet.geometry_type)
@@ -182,13 +180,6 @@ def _undecorated(field: QgsField) -> QgsField:
     return QgsField(
         field.name(), field.type(), field.typeName(), field.length(), field.precision(), "", field.subType()
     )
-
-
-def _geometry(wkb: bytes, kind: str) -> QgsGeometry:
-    geometry = from_wkb(wkb)
-    if kind.startswith("Multi"):
-        geometry.convertToMultiType()
-    return geometry
 
 
 def _inert(value: Any) -> Any:
