@@ -135,3 +135,14 @@ def scatter(values: Array, mask: Array, fill: float = np.nan) -> Array:
     result = np.full((len(mask), *values.shape[1:]), fill)
     result[mask] = values
     return result
+
+
+def row_hashes(rows: Array) -> Array:
+    """64 well-mixed bits for each row of floats, with the multipliers of SplitMix64."""
+    hashes = np.zeros(len(rows), dtype=np.uint64)
+    for column in (rows + 0.0).view(np.uint64).T:  # adding zero turns -0 into 0
+        hashes ^= column
+        for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+            hashes ^= hashes >> np.uint64(31)
+            hashes *= np.uint64(multiplier)
+    return hashes

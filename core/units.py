@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from .arrays import Array
+from .arrays import Array, row_hashes
 from .geometry import centers_of, for_each, repaired, unwrapped
 from .progress import monitor, stage
 from .surface import Plane, surface_of
@@ -138,10 +138,14 @@ def _surface(crs_wkt: str, bounds: Array, geometries: Array) -> Plane:
     return surface
 
 
-def canonical_order(centers: Array, columns: list[Array]) -> Array:
-    """Rows by position and, where units share a position, by their values."""
+def canonical_order(centers: Array, values: Array, others: list[Array]) -> Array:
+    """Rows by position and, where units share a position, by their values and then the other columns.
+
+    The values count through a hash: points at one place are linked in this order, and sorted values
+    would make neighbors look alike.
+    """
     order = np.lexsort(centers.T[::-1])
     placed = centers[order]
     if np.isnan(placed).any() or (placed[1:] == placed[:-1]).all(axis=1).any():
-        order = np.lexsort([*columns[::-1], *centers.T[::-1]])
+        order = np.lexsort([*others[::-1], row_hashes(np.nan_to_num(values, nan=np.inf)), *centers.T[::-1]])
     return order

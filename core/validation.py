@@ -156,9 +156,6 @@ def _check(study: Study, labels: Labels, valued: Subset, scope: Scope) -> None:
     if scope.silhouettes:
         remedy = "Leave FIELDS empty, or measure a part of the layer."
         limits.enforce(n * labels.count, limits.UNITS_BY_CLUSTERS, "features times clusters", remedy)
-    if scope.sample_size:
-        drawn = min(scope.sample_size, int(np.bincount(valued.labels).max(initial=0))) * labels.count
-        limits.enforce(drawn, limits.REPRESENTATIVES, "representatives over all clusters", "Lower SAMPLE_SIZE.")
     if n:
         study.scaled(valued.mask)  # refuses constant fields before any long work
 

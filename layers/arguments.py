@@ -17,6 +17,12 @@ from qgis.core import (
 from ..core.errors import InputError
 from .compat import is_null
 
+_CSV_HINT = (
+    "For a CSV with coordinates, use Add Delimited Text Layer, and check its separator, decimal mark, header line and "
+    "X and Y fields. On the command line: --INPUT='delimitedtext://file:///data/points.csv?xField=x&yField=y"
+    "&crs=EPSG:4326', with &delimiter=; or &decimalPoint=, or &skipLines=1 where the file needs them."
+)
+
 
 class Arguments:
     """`arguments[name]` is a parameter's value by its type: None, "" or [] when it is empty or not the tool's."""
@@ -65,7 +71,8 @@ class Arguments:
     def source(self) -> Any:
         source = self.algorithm.parameterAsSource(self.values, "INPUT", self.context)
         if source is None:
-            raise InputError("Cannot open INPUT as a vector layer. Check its path or name.")
+            hint = _CSV_HINT if re.search(r"delimitedtext|\.csv", str(self.plain("INPUT"))) else ""
+            raise InputError(f"Cannot open INPUT as a vector layer. Check its path or name. {hint}".strip())
         return source
 
     def wants(self, *destinations: str) -> bool:
@@ -115,11 +122,7 @@ def _check_geometry(source: Any) -> None:
     if kind == QgsWkbTypes.GeometryType.LineGeometry:
         raise InputError("INPUT has lines, and regions need polygons or points. Run Centroids or Polygonize first.")
     if kind == QgsWkbTypes.GeometryType.NullGeometry:
-        raise InputError(
-            "INPUT has no geometry, and regions need polygons or points. For a CSV with coordinates, use Add Delimited "
-            "Text Layer and check its separator, decimal mark and X and Y fields; on the command line, "
-            "INPUT='delimitedtext://file:///path/points.csv?xField=x&yField=y&crs=EPSG:4326'."
-        )
+        raise InputError(f"INPUT has no geometry, and regions need polygons or points. {_CSV_HINT}")
 
 
 def _number(definition: Any, value: Any) -> float:

@@ -27,13 +27,13 @@ class Destination:
         if text.startswith("ogr:dbname="):
             uri = QgsDataSourceUri(text[len("ogr:") :])
             return cls(name, Path(uri.database()).resolve(), uri.table())
-        text = text.removeprefix("ogr:")
+        text, _, table = text.removeprefix("ogr:").partition("|layername=")
         if text == "TEMPORARY_OUTPUT" or re.match(r"\w{2,}:|/vsi", text):
             return cls(name)
         file, definition = Path(text), arguments.algorithm.parameterDefinition(name)
         if not file.suffix and not file.is_dir() and definition.type() == "sink":
             file = file.with_suffix("." + definition.defaultFileExtension())
-        return cls(name, file.resolve())
+        return cls(name, file.resolve(), table)
 
     @property
     def format(self) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core import text_values
+from ..core import limits, text_values
 from ..core.arrays import Array
 from ..core.errors import InputError
 from ..core.links import Links
@@ -56,7 +56,8 @@ class Inputs:
 
     def described(self, regions: Labels, shapes: bool) -> Validation:
         """Fitted regions' figures. The costly ones, shapes and silhouettes, go together into the regions' table."""
-        scope = Scope(silhouettes=shapes, indices=False, shapes=shapes, seed=self.arguments["SEED"])
+        affordable = self.study.units.n * regions.count <= limits.UNITS_BY_CLUSTERS
+        scope = Scope(silhouettes=shapes and affordable, indices=False, shapes=shapes, seed=self.arguments["SEED"])
         return validate(self.study, regions, scope)
 
 
@@ -86,7 +87,7 @@ def read_inputs(arguments: Arguments) -> Inputs:
         shapes = rows.shapes()
     _warn_of_gaps(rows, shapes.present, list(labels.values()))
 
-    order = canonical_order(shapes.centers, [*values.T, *size.T, *errors.T, *(own.codes for own in labels.values())])
+    order = canonical_order(shapes.centers, values, [*size.T, *errors.T, *(own.codes for own in labels.values())])
     size_field = "".join(names[index] for index in chosen["SIZE_FIELD"])
     fields = [names[index] for index in chosen["FIELDS"]]
     units = Units(

@@ -27,6 +27,7 @@ class Origin:
     path: Path | None = None
     table: str = ""
     altered: bool = False  # by a selection, a join, edits or the like, which the URI does not carry
+    skipped: int = 0  # records of a text file that QGIS has dropped
 
 
 def origin_of(arguments: Arguments) -> Origin:
@@ -45,7 +46,18 @@ def origin_of(arguments: Arguments) -> Origin:
     named = path or provider == "memory" or not _from_source(layer.name(), layer.source())
     name = layer.name() if named and not re.search(r"://|=|\?", layer.name()) else path.stem if path else Origin.name
     table = str(parts.get("layerName") or "")
-    return Origin(name, _public_uri(layer, path), path, table, altered)
+    return Origin(name, _public_uri(layer, path), path, table, altered, _skipped_records(layer))
+
+
+def _skipped_records(layer: Any) -> int:
+    """QGIS drops a record whose coordinates it cannot read, and on the command line says nothing."""
+    if layer.providerType() != "delimitedtext" or layer.subsetString():
+        return 0
+    uri = re.sub(
+        r"(?<=[?&])(xField|yField|zField|mField|wktField|geomType|detectTypes|watchFile)=[^&]*", "", layer.source()
+    )
+    records = QgsVectorLayer(f"{uri}&geomType=none&detectTypes=no", "records", "delimitedtext")
+    return max(int(records.featureCount() - layer.featureCount()), 0)
 
 
 def _is_local(path: str) -> bool:

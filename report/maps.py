@@ -88,18 +88,21 @@ class Canvas:
 
     def image(self, classes: Array, colors: Sequence[str], regions: Array | None = None, step: int = 1) -> Image.Image:
         """Each unit in its class's color, or gray for -1, with the borders of `regions`; at every `step`th pixel."""
-        palette = [PAPER, INK, *dict.fromkeys([NO_REGION, *colors])][:128]
+        palette = [PAPER, INK, *dict.fromkeys([NO_REGION, *colors])]
         place = {color: at for at, color in enumerate(palette[2:], 2)}
         unit_at = self.unit_at[::step, ::step]
-        own = np.array([place.get(color, 2) for color in (*colors, NO_REGION)], dtype=np.uint8)[classes]
-        pixels = np.append(own, np.uint8(0)).take(unit_at)
+        own = np.array([place[color] for color in (*colors, NO_REGION)])[classes]
+        pixels = np.append(own, 0).astype(np.min_scalar_type(2 * len(palette))).take(unit_at)
         if step == 1 and self._shapes.n <= OUTLINED_UNITS:
             pixels[_edges(unit_at)] += len(palette)
         if regions is not None and self._shapes.polygons:
             pixels[_edges(np.append(regions, -2).astype(np.int32).take(unit_at))] = 1
         rgb = np.array([ImageColor.getrgb(color) for color in palette])
+        shades = np.vstack([rgb, rgb * 0.84]).astype(np.uint8)
+        if pixels.itemsize > 1:
+            return Image.fromarray(shades[pixels])
         image = Image.frombytes("P", pixels.shape[::-1], pixels.tobytes())
-        image.putpalette(np.vstack([rgb, rgb * 0.84]).astype(np.uint8).tobytes())
+        image.putpalette(shades.tobytes())
         return image
 
     def regions(

@@ -118,6 +118,16 @@ def test_csv_points(text, options, tmp_path):
     )
 
 
+def test_csv_records_that_qgis_drops_or_cannot_split_are_named(tmp_path):
+    uri = f"delimitedtext://{(tmp_path / 'points.csv').as_uri()}?xField=x&yField=y"
+    (tmp_path / "points.csv").write_text(CSV + '"4,5",1,2,B\n')
+    assert "cannot read their coordinates: 1." in run("checkneighbors", uri).log
+    (tmp_path / "points.csv").write_text(CSV)
+    assert "skipped" not in run("checkneighbors", uri).log
+    (tmp_path / "points.csv").write_text(CSV.replace(",", ";"))
+    assert "separator" in refused("checkneighbors", uri)
+
+
 def test_a_csv_without_geometry_gets_the_remedy(tmp_path):
     (tmp_path / "points.csv").write_text(CSV)
     assert "xField=x" in refused("checkneighbors", tmp_path / "points.csv")

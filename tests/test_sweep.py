@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import shapely
 from pytest import approx
 from sklearn import metrics
 from sklearn.cluster import AgglomerativeClustering
@@ -80,6 +81,13 @@ def test_noise_passes_no_k_and_still_gets_its_outputs(seed):
     assert result["VERDICT"].startswith("No k passes")
     assert len(set(result.column("rc_region"))) == len(result.clusters("n")) == result["NEAREST_K"]
     assert all("needs at least" in text for text in result.column("missed_by", "OUTPUT_TABLE"))
+
+
+def test_noise_at_repeated_points_shows_no_pattern():
+    rng = np.random.default_rng(0)
+    source = layer(list(shapely.points(rng.integers(4, size=(600, 2)))), v=rng.normal(size=600))
+    result = run("sweepk", source, FIELDS="v", K_MAX=2, REPLICATES=0)
+    assert "pattern" in result.column("failed", "OUTPUT_TABLE")[0]
 
 
 def test_the_likeness_of_neighbors_is_a_z_score_of_shuffles():

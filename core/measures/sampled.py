@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.special import stdtrit
 
+from .. import limits
 from ..arrays import Array, blocks, ratio
 from ..progress import checkpoint
 from .distances import distances, left_factor, right_factor
@@ -26,6 +27,12 @@ def sampled_indices(data: Array, labels: Array, size: int | None = None, seed: i
     k = len(counts)
     wanted = size or np.minimum(np.where(counts > 2 * k, k, max(k // 2, 2)), default_size(k)).clip(2)
     sizes = np.minimum(wanted, counts)
+    if size:
+        limits.enforce(
+            k * sizes.max(), limits.REPRESENTATIVES, "representatives over all clusters", "Lower SAMPLE_SIZE."
+        )
+    elif k * sizes.max() > limits.REPRESENTATIVES:
+        return Figures()
     draws = int(np.clip(BUDGET // (k * int(sizes.max())) ** 2, FEWEST_DRAWS, DRAWS))
     places = _distinct_places(counts, sizes, draws, np.random.default_rng(seed))
     members = labels.astype(np.min_scalar_type(k)).argsort(kind="stable")

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from .. import limits
-from ..arrays import Array, blocks, distinct
+from ..arrays import Array, blocks, distinct, row_hashes
 from ..geometry import rounding_error, typical_size, vertex_blocks
 from ..links import Links
 from ..parallel import thread_map
@@ -125,12 +125,12 @@ def _sharing(polygons: Array, units: Array, segments: bool) -> Links:
         parts, unit_of_part = shapely.get_parts(polygons[units], return_index=True)
         rings, part_of_ring = shapely.get_rings(parts, return_index=True)
         xy, ring = shapely.get_coordinates(rings, return_index=True)
-        hashes = _hashes(xy)
+        hashes = row_hashes(xy)
         real = (ring[1:] == ring[:-1]) & (hashes[1:] != hashes[:-1])
         hashes, owner = (hashes[1:] + hashes[:-1])[real], unit_of_part[part_of_ring[ring[1:][real]]]
     else:
         xy, owner = shapely.get_coordinates(polygons[units], return_index=True)
-        hashes = _hashes(xy)
+        hashes = row_hashes(xy)
     # With its owner in the low bits of each hash, one plain sort brings the sharers together.
     bits = np.uint64(len(units).bit_length())
     keys = distinct(hashes >> bits << bits | owner.astype(np.uint64))
@@ -140,14 +140,3 @@ def _sharing(polygons: Array, units: Array, segments: bool) -> Links:
         same = np.flatnonzero(hashes[step:] == hashes[:-step])
         pairs.append(Links(owner[same], owner[same + step]))
     return Links.joined(*pairs)
-
-
-def _hashes(xy: Array) -> Array:
-    """64 well-mixed bits for each point, with the multipliers of SplitMix64."""
-    hashes = np.zeros(len(xy), dtype=np.uint64)
-    for column in (xy + 0.0).view(np.uint64).T:  # adding zero turns -0 into 0
-        hashes ^= column
-        for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-            hashes ^= hashes >> np.uint64(31)
-            hashes *= np.uint64(multiplier)
-    return hashes

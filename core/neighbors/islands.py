@@ -46,6 +46,8 @@ def _candidates(shapes: Shapes, parts: Array) -> tuple[Links, Array]:
     tree = KDTree(points[main], balanced_tree=False)
     found = [Links(rest[block], main[tree.query(points[rest[block]])[1]]) for block in steps(blocks(len(rest), 10_000))]
     if parts.max() > 1:
+        if len(rest) > OUTLINE_POINTS:  # a triangulation cannot be interrupted, so one point stands for each unit
+            rest = rest[run_starts(unit[rest])]
         found.append(delaunay(xy[rest], shapes.surface).through(rest))
     checkpoint()
     links = Links.joined(*found)
