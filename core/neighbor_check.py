@@ -17,7 +17,7 @@ from .progress import stage, steps
 from .study import Study
 
 KINDS = ("contact", "near miss", "island link")
-SHATTERED = 0.1  # components per polygon, above which wider gaps are taken for drawing errors
+SHATTERED = 0.1  # of the polygons; if no part is larger, wider gaps are taken for drawing errors
 WIDE_GAP = 0.1  # of the typical polygon's width
 
 
@@ -74,10 +74,11 @@ class NeighborCheck:
 
 def check_neighbors(study: Study) -> NeighborCheck:
     graphs, shapes = study.graphs, study.units.shapes
+    graphs.pointer = ""
     with stage(0, 0.8, "Finding neighbors"):
         graph = study.graph(shapes.present)
     components, misses = largest_first(graph.contacts.components(graph.n)), graphs.near_misses
-    if graphs.by_contiguity and components.max() > SHATTERED * graph.n:
+    if graphs.by_contiguity and (components == 0).sum() <= max(SHATTERED * graph.n, 1):
         with stage(0.8, 1, "Looking for wider gaps"):
             placed = shapes.where(shapes.present)
             misses = near_misses(

@@ -29,10 +29,12 @@ class Gate:
     def skipped(self) -> bool:
         return isnan(self.value)
 
-    def __str__(self) -> str:
+    @property
+    def margin(self) -> str:
+        """The value and the threshold, with enough digits to tell them apart."""
         digits = next((d for d in range(3, 12) if f"{self.value:.{d}g}" != f"{self.threshold:.{d}g}"), 3)
         value, threshold = (f"{x:.0f}" if x >= 1000 else f"{x:.{digits}g}" for x in (self.value, self.threshold))
-        return f"{self.name} {value}, needs {'at most' if self.at_most else 'at least'} {threshold}"
+        return f"{value} (needs {'at most' if self.at_most else 'at least'} {threshold})"
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,12 @@ class Rule:
         k = row["k"]
         if self.name == "classic":
             own = {**CLASSIC, "ari": PASS_ARI}
-            drop = "Drop in WSS, as a share of TSS", row["drop"] / row["tss"]
+            drop = "Drop as a share of TSS", row["drop"] / row["tss"]
         else:
             own = {**CALIBRATED, "ari": PASS_ARI}
             own |= {"drop": own["drop"] / k, "units": max(ceil(own["units"] * n / k), 2)}
             before = row["wss"] + row["drop"]
-            drop = "Drop in WSS, as a share of that at k - 1", row["drop"] / before if before else 0.0
+            drop = "Drop as a share of the previous WSS", row["drop"] / before if before else 0.0
         if floored:
             del own["units"]
         thresholds = {**own, **self.thresholds}
@@ -59,8 +61,8 @@ class Rule:
             "ratio": ("Price of contiguity", row["ratio_ward" if self.name == "classic" else "ratio"]),
             "ari": ("Mean ARI between refits", row["ari"]),
             "jaccard": ("Jaccard of the weakest region", row["jac_min"]),
-            "units": ("Features in the smallest region", row["n_min"]),
-            "pattern": ("Likeness of neighbors, z-score", row["pattern"]),
+            "units": ("Count of the smallest region", row["n_min"]),
+            "pattern": ("Likeness of neighbors as a z-score", row["pattern"]),
         }
         return [
             Gate(name, label, value, thresholds[name], at_most=name == "ratio")

@@ -78,7 +78,10 @@ class Sweep:
         for k in self.plan.ks:
             if k in self.rows:
                 failed = self.verdict.failed(k)
-                names, margins = ", ".join(gate.name for gate in failed), "; ".join(map(str, failed))
+                names, margins = (
+                    ", ".join(gate.name for gate in failed),
+                    "; ".join(f"{gate.name} {gate.margin}" for gate in failed),
+                )
             else:
                 names, margins = "impossible" if self.setup.room.objection(k) else "not reached", self.failures[k]
             table.append({"k": k, **self.rows.get(k, {}), "passes": not names, "failed": names, "missed_by": margins})

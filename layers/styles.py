@@ -34,6 +34,7 @@ from ..core.units import Labels
 from .compat import save_default_style
 
 LISTED_CATEGORIES = 500  # with more, the legend has an entry per color
+MARK = "regioncheck/style"
 DARK = "#222222"
 
 
@@ -105,8 +106,15 @@ def _store(style: Style, layer_id: str, file: Path, context: QgsProcessingContex
     style.apply(layer)
     if file.suffix.lower() == ".gpkg":
         save_default_style(layer)
-    else:
-        layer.saveNamedStyle(str(file.with_suffix(".qml")))
+    elif sidecar := replaceable_sidecar(file):
+        layer.setCustomProperty(MARK, True)
+        layer.saveNamedStyle(str(sidecar))
+
+
+def replaceable_sidecar(file: Path) -> Path | None:
+    """The file's .qml, unless the user has a style of their own by that name."""
+    sidecar = file.with_suffix(".qml")
+    return None if sidecar.exists() and MARK.encode() not in sidecar.read_bytes() else sidecar
 
 
 class _OnLoad(QgsProcessingLayerPostProcessorInterface):

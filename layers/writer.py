@@ -97,6 +97,8 @@ class Writer:
     def clear(self) -> None:
         for destination, layer_id in self.written.items():
             destination.clear(layer_id, self._arguments.context)
+            if destination.file and (sidecar := styles.replaceable_sidecar(destination.file)):
+                sidecar.unlink(missing_ok=True)
 
     def _write(
         self,

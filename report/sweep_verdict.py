@@ -22,17 +22,18 @@ def of_sweep(result: Sweep, checks: CrossCheck | None) -> Verdict:
     k, row = verdict.nearest, result.rows[verdict.nearest]
     span = f"from {plan.ks[0]} to {plan.ks[-1]}"
     fit = f"explain {row['bss_tss']:.0%} of the variation"
-    if plan.replicates:
-        fit += f", and refits with noise of {plan.sigma:g} standard deviations agree at {row['ari']:.2f} (mean ARI)"
     if verdict.best:
+        refits = f", and refits with noise of {plan.sigma:g} standard deviations agree at {row['ari']:.2f} (mean ARI)"
         sentences = [
             f"Choose {k} regions: the largest k {span} that passes every gate of the {plan.rule.name} rule.",
-            f"They {fit}.",
+            f"They {fit}{refits * bool(plan.replicates)}.",
         ]
     else:
+        misses = series([f"the {gate.label[0].lower()}{gate.label[1:]} is {gate.margin}" for gate in verdict.failed(k)])
+        noise = f" (noise: {plan.sigma:g} standard deviations)" * bool(plan.replicates)
         sentences = [
-            f"No k passes the {plan.rule.name} rule, {span}.",
-            f"The nearest candidate is {k} regions ({'; '.join(map(str, verdict.failed(k)))}), which {fit}.",
+            f"No k passes the {plan.rule.name} rule, {span}{noise}.",
+            f"The nearest candidate is {k} regions, which {fit}, but {misses}.",
         ]
     if result.arbitrary:
         sentences.append(
@@ -103,7 +104,7 @@ def _of_diagnostics(result: Sweep) -> Iterator[str]:
 def _of_stability(result: Sweep) -> Iterator[str]:
     if not result.plan.replicates:
         yield "REPLICATES is 0, so the stability gates were skipped, and the choice may be too large."
-    elif result.verdict.nearest <= 3:
+    elif 0 < result.verdict.best <= 3:
         yield COARSE
     yield from replicate_notices(result.plan.replicates)
 

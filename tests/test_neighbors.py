@@ -84,6 +84,12 @@ def test_a_detached_square_is_linked(first):
     assert [row["gap"] for row in rows(checked["OUTPUT_LINKS"]) if row["kind"] == "island link"] == [5]
 
 
+def test_a_shattered_map_gets_a_tolerance_that_mends_it():
+    blocks = layer(list(shapely.buffer(grid(5, 5), -0.02, join_style="mitre")))
+    suggested = run("checkneighbors", blocks)["SUGGESTED_TOLERANCE"]
+    assert run("checkneighbors", blocks, TOLERANCE=suggested)["N_LINKS"] == 144
+
+
 def test_separate_parts_each_need_a_region():
     source = layer([box(3 * x, y, 3 * x + 1, y + 1) for x in range(3) for y in range(2)], v=range(6))
     message = refused("buildregions", source, FIELDS="v", K=2, ISLANDS="separate")

@@ -112,6 +112,15 @@ def test_files_carry_the_reports_colors_and_aliases(suffix, tmp_path):
     assert features.attributeAlias(features.fields().indexOf("rc_sil")) == "Silhouette"
 
 
+def test_the_users_own_style_file_is_kept(tmp_path):
+    (tmp_path / "cells.qml").write_text("mine")
+    for k in (2, 3):
+        files = {"OUTPUT": tmp_path / "cells.geojson", "OUTPUT_CLUSTERS": tmp_path / "regions.shp"}
+        result = run("buildregions", strip(), FIELDS="v", K=k, **files)
+        assert len(set(drawn_colors(opened(result["OUTPUT_CLUSTERS"])))) == k
+    assert (tmp_path / "cells.qml").read_text() == "mine"
+
+
 @pytest.mark.parametrize("k", [40, 600])
 def test_neighboring_regions_differ_in_color(k):
     cells = planted.plant(planted.lattice(36), 3, 3, 1.0, 0.0, np.random.default_rng(0))

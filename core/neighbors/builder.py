@@ -34,6 +34,8 @@ class Weights:
 class GraphBuilder:
     """Builds the graph among any subset of a layer's units, and does no work twice."""
 
+    pointer = ' Run "Check neighbors" (regioncheck:checkneighbors) to see them.'  # ends each warning
+
     def __init__(self, units: Units, weights: Weights, advise: bool = True) -> None:
         self.units, self.weights, self.advise = units, weights, advise
         self.kind = weights.kind
@@ -104,9 +106,8 @@ class GraphBuilder:
 
     def _advise(self, included: Array, parts: Array, bridges: Links) -> None:
         """Warn when the graph looks broken."""
-        pointer = 'Run "Check neighbors" (regioncheck:checkneighbors) to see them.'
         if self.near_misses.pairs.size:
-            monitor().warn(f"{self.near_misses.advice(self.units.shapes.surface)} {pointer}")
+            monitor().warn(f"{self.near_misses.advice(self.units.shapes.surface)}{self.pointer}")
         if parts.max():
             detached = included.copy()
             detached[included] = parts != np.bincount(parts).argmax()
@@ -117,5 +118,5 @@ class GraphBuilder:
             )
             monitor().warn(
                 f"The map has {parts.max() + 1:,} detached parts, with {self.units.listed(detached)} outside "
-                f"the largest. {action} {pointer}"
+                f"the largest. {action}{self.pointer}"
             )
