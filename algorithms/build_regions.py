@@ -25,7 +25,7 @@ class BuildRegions(Tool):
         return [
             p.source(),
             p.attributes(),
-            p.regions(1, required=True),
+            p.regions("K", "Number of regions", "How many regions to build.", least=1, required=True),
             p.size_field(),
             p.min_size(),
             p.solver(),

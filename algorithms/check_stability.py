@@ -34,7 +34,7 @@ class CheckStability(Tool):
         return [
             p.source(),
             p.attributes(),
-            p.regions(2, required=False),
+            p.regions("K", "Number of regions", "How many regions to build and test. Empty: test the clusters below."),
             p.cluster_field("Or test these clusters", required=False),
             *p.noise(fewest=2, advanced=False),
             p.text("SIGMA_CURVE", "Further noise levels", curve),

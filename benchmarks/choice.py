@@ -25,7 +25,7 @@ def swept(cells: planted.Map, k_max: int) -> Sweep:
 
 def answers(result: Sweep) -> list[int]:
     peaks = (max(result.rows, key=lambda k: result.rows[k][name]) for name in ("sil", "pseudo_f"))
-    return [result.verdict.best, result.classic.best, *peaks]
+    return [result.ruling.best, result.classic.best, *peaks]
 
 
 def score(title: str, cases: Iterable[planted.Map], right: Callable[[int, int, bool], bool], k_max: int = 14) -> None:

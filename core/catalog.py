@@ -192,6 +192,7 @@ SWEEP_FIELDS = _catalog(
     Measure("step", "Border step", "Share of the regions' difference that occurs at their border.", HIGHER),
     replace(DISTANCES["SILHOUETTE"], name="sil"),
     Measure("sil_base", "Baseline silhouette", "The silhouette of the baseline's clusters."),
+    _count("sil_n", "Features scored", "Where this is not all of them, both silhouettes are estimates."),
     replace(FIT["CALINSKI_HARABASZ"], name="pseudo_f", label="Pseudo-F"),
     replace(SAMPLED["SAMPLED_INDEX"], name="sampled"),
     replace(SAMPLED["SAMPLED_COMPACTNESS"], name="samp_comp"),

@@ -17,8 +17,8 @@ class CrossCheck:
 
     @property
     def numbers(self) -> dict[str, float]:
-        numbers: dict[str, float] = {f"{kind.upper()}_K": own.verdict.best for kind, own in self.by_weights.items()}
-        return numbers | ({"OTHER_SOLVER_K": self.second_solver.verdict.best} if self.second_solver else {})
+        numbers: dict[str, float] = {f"{kind.upper()}_K": own.ruling.best for kind, own in self.by_weights.items()}
+        return numbers | ({"OTHER_SOLVER_K": self.second_solver.ruling.best} if self.second_solver else {})
 
 
 def cross_check(first: Sweep) -> CrossCheck:

@@ -72,12 +72,14 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Ruling:
+    """What a rule makes of every k."""
+
     rule: Rule
     gates: dict[int, list[Gate]]  # for each k that was fitted
 
     @classmethod
-    def of(cls, rule: Rule, rows: Mapping[int, Row], n: int, floored: bool) -> Verdict:
+    def of(cls, rule: Rule, rows: Mapping[int, Row], n: int, floored: bool) -> Ruling:
         return cls(rule, {k: rule.gates(row, n, floored) for k, row in rows.items()})
 
     def failed(self, k: int) -> list[Gate]:

@@ -13,11 +13,11 @@ from .measures.fit import sums_of_squares
 from .measures.pattern import border_step, likeness_of_neighbors
 from .measures.persistence import persistence
 from .measures.sampled import default_size, sampled_indices
-from .measures.silhouettes import mean_silhouettes
+from .measures.silhouettes import mean_silhouettes, swept_units
 from .parallel import thread_map
 from .progress import monitor, stage, steps
 from .refits import check_room_for_refits, perturbed_fits
-from .rules import Row, Rule, Verdict
+from .rules import Row, Rule, Ruling
 from .solvers.hierarchical import hierarchical
 from .solvers.problem import Partitions
 from .study import Fitting, Setup, Study
@@ -51,13 +51,13 @@ class Sweep:
     partitions: Partitions
     rows: dict[int, Row]  # for each k that was fitted
     failures: dict[int, str]  # why the others were not
-    verdict: Verdict
-    classic: Verdict
+    ruling: Ruling
+    classic: Ruling
     kept: Array  # at the nearest k, the share of refits that keep each unit in its region
 
     @property
     def labels(self) -> Labels:
-        return self.setup.labels(self.partitions[self.verdict.nearest])
+        return self.setup.labels(self.partitions[self.ruling.nearest])
 
     def regions_at(self, k: int) -> Array:
         """Each unit's region, from 1; NaN for a unit in none."""
@@ -65,11 +65,11 @@ class Sweep:
 
     @property
     def arbitrary(self) -> bool:
-        return bool(self.rows[self.verdict.nearest]["step"] < self.plan.min_step)
+        return bool(self.rows[self.ruling.nearest]["step"] < self.plan.min_step)
 
     @property
     def numbers(self) -> dict[str, float]:
-        choice = {"BEST_K": self.verdict.best, "NEAREST_K": self.verdict.nearest, "CLASSIC_K": self.classic.best}
+        choice = {"BEST_K": self.ruling.best, "NEAREST_K": self.ruling.nearest, "CLASSIC_K": self.classic.best}
         return {**choice, "ARBITRARY": self.arbitrary, **self.setup.counts()}
 
     def table(self) -> list[dict[str, object]]:
@@ -77,11 +77,9 @@ class Sweep:
         table: list[dict[str, object]] = []
         for k in self.plan.ks:
             if k in self.rows:
-                failed = self.verdict.failed(k)
-                names, margins = (
-                    ", ".join(gate.name for gate in failed),
-                    "; ".join(f"{gate.name} {gate.margin}" for gate in failed),
-                )
+                failed = self.ruling.failed(k)
+                names = ", ".join(gate.name for gate in failed)
+                margins = "; ".join(f"{gate.name} {gate.margin}" for gate in failed)
             else:
                 names, margins = "impossible" if self.setup.room.objection(k) else "not reached", self.failures[k]
             table.append({"k": k, **self.rows.get(k, {}), "passes": not names, "failed": names, "missed_by": margins})
@@ -109,17 +107,13 @@ def sweep(study: Study, fitting: Fitting, plan: Plan) -> Sweep:
     for row, own in zip(rows.values(), stabilities):
         row.update(own, pattern=pattern)
     classic_rule = plan.rule if plan.rule.name == "classic" else replace(plan.rule, name="classic", thresholds={})
-    verdict, classic = (
-        Verdict.of(rule, rows, setup.problem.n, bool(fitting.min_size)) for rule in (plan.rule, classic_rule)
+    ruling, classic = (
+        Ruling.of(rule, rows, setup.problem.n, bool(fitting.min_size)) for rule in (plan.rule, classic_rule)
     )
-    chosen = verdict.nearest
-    kept = (
-        persistence(partitions[chosen], refits[chosen]).kept
-        if len(refits[chosen])
-        else np.full(setup.problem.n, np.nan)
-    )
+    labels, chosen = partitions[ruling.nearest], refits[ruling.nearest]
+    kept = persistence(labels, chosen).kept if len(chosen) else np.full(len(labels), np.nan)
     failures = {k: reason for k, reason in solution.failures.items() if k in plan.ks}
-    return Sweep(setup, plan, partitions, rows, failures, verdict, classic, scatter(kept, setup.included))
+    return Sweep(setup, plan, partitions, rows, failures, ruling, classic, scatter(kept, setup.included))
 
 
 def _row(setup: Setup, plan: Plan, partitions: Partitions, k: int) -> Row:
@@ -163,7 +157,7 @@ def _add_baseline(setup: Setup, plan: Plan, partitions: Partitions, rows: dict[i
         with stage(0.6, 1, "Measuring silhouettes"):
             widths = mean_silhouettes(data, [own[k] for k in ks for own in (partitions, baseline)], setup.problem.seed)
         for row, (own, base) in zip(rows.values(), widths.reshape(-1, 2)):
-            row.update(sil=own, sil_base=base)
+            row.update(sil=own, sil_base=base, sil_n=swept_units(len(data)))
 
 
 def _price(wss: float, baseline: float) -> float:

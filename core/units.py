@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 
 from .arrays import Array, row_hashes
+from .errors import InputError
 from .geometry import centers_of, for_each, repaired, unwrapped
 from .progress import monitor, stage
 from .surface import Plane, surface_of
@@ -114,7 +115,13 @@ def working_shapes(geometries: Array, polygons: bool, crs_wkt: str, name_of_row:
                 "The output keeps it as it was."
             )
     with stage(0.8, 1):
-        return Shapes(geometries, centers_of(geometries, surface.period), polygons, surface)
+        shapes = Shapes(geometries, centers_of(geometries, surface.period), polygons, surface)
+    absent = np.flatnonzero(~shapes.present)
+    if len(absent) == shapes.n:
+        raise InputError("No feature of INPUT has a usable geometry. Check the layer with Check validity.")
+    if len(absent):
+        monitor().warn(f"Left out of what needs geometry, which is missing: {listed(absent, name_of_row)}.")
+    return shapes
 
 
 def _surface(crs_wkt: str, bounds: Array, geometries: Array) -> Plane:

@@ -10,7 +10,7 @@ from qgis.core import Qgis
 
 from ..core.catalog import Catalog
 from ..core.parallel import one_blas_thread
-from ..core.progress import checkpoint, monitor, stage, watched_by
+from ..core.progress import monitor, stage, watched_by
 from . import packages
 from .arguments import Arguments
 from .command import repeat_command
@@ -44,36 +44,31 @@ class Run:
                 inputs = read_inputs(self.arguments)
             with stage(start, end):
                 results = compute(inputs)
-            with stage(end, 1):
-                outputs = self._write(inputs, results)
+            writer = Writer(inputs, results.labels)
+            with writer.all_or_nothing(), stage(end, 1):
+                outputs = self._write(writer, results)
             for line in (*results.verdict.sentences, *results.verdict.notices):
                 monitor().info(line)
         numbers = {name: Column(own, [results.numbers.get(name)]).plain(None)[0] for name, own in self.numbers.items()}
         return numbers | {"VERDICT": " ".join(results.verdict.sentences)} | outputs
 
-    def _write(self, inputs: Inputs, results: Results) -> dict[str, Any]:
+    def _write(self, writer: Writer, results: Results) -> dict[str, Any]:
         makers = {"OUTPUT_TABLE": lambda: table(self.numbers, [results.numbers]), **results.sheets}
         with stage(0, 0.1):
             sheets: dict[str, Sheet] = {name: make() for name, make in makers.items() if name in self.destinations}
         with stage(0.1, 0.4, "Drawing the report" if "OUTPUT_HTML" in self.destinations else ""):
             files = {**results.files, "OUTPUT_HTML": lambda: self._report(results)}
             texts = {name: make() for name, make in files.items() if name in self.destinations}
-        writer = Writer(inputs, results.labels)
         prefix = writer.free_prefix(sheets["OUTPUT"], self.destinations["OUTPUT"]) if "OUTPUT" in sheets else ""
         region_field = _region_field(results, sheets.get("OUTPUT"), prefix)
-        try:
-            with stage(0.4, 0.9, "Writing the outputs"):
-                if "OUTPUT" in sheets:
-                    writer.features(self.destinations["OUTPUT"], sheets.pop("OUTPUT"), prefix)
-            with stage(0.9, 1):
-                for name, sheet in sheets.items():
-                    writer.sheet(self.destinations[name], sheet)
-                for name, text in texts.items():
-                    writer.text(self.destinations[name], text)
-            checkpoint()
-        except BaseException:
-            writer.clear()
-            raise
+        with stage(0.4, 0.9, "Writing the outputs"):
+            if "OUTPUT" in sheets:
+                writer.features(self.destinations["OUTPUT"], sheets.pop("OUTPUT"), prefix)
+        with stage(0.9, 1):
+            for name, sheet in sheets.items():
+                writer.sheet(self.destinations[name], sheet)
+            for name, text in texts.items():
+                writer.text(self.destinations[name], text)
         outputs: dict[str, Any] = {destination.name: where for destination, where in writer.written.items()}
         return outputs | ({"REGION_FIELD": region_field} if results.labels else {})
 

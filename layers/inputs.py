@@ -10,7 +10,6 @@ import numpy as np
 from ..core import limits, text_values
 from ..core.arrays import Array
 from ..core.errors import InputError
-from ..core.links import Links
 from ..core.neighbors.builder import GraphBuilder, Weights
 from ..core.neighbors.files import WeightsFile, read_weights
 from ..core.progress import monitor, stage
@@ -21,6 +20,7 @@ from ..core.validation import Scope, Validation, validate
 from .arguments import Arguments, field_index
 from .reader import Rows, read_rows
 
+_NUMBERS = ("FIELDS", "SIZE_FIELD", "ERROR_FIELDS")
 _LABELS = ("CLUSTER_FIELD", "CLUSTER_FIELDS", "REFERENCE_FIELD")
 
 
@@ -62,53 +62,32 @@ class Inputs:
 
 
 def read_inputs(arguments: Arguments) -> Inputs:
-    source = arguments.source()
-    file = _weights_file(arguments)
-    chosen = {
-        name: _indexes(arguments, name) for name in ("FIELDS", "SIZE_FIELD", "ERROR_FIELDS", "ID_FIELD", *_LABELS)
-    }
+    source, file = arguments.source(), _weights_file(arguments)
+    chosen = {name: _indexes(arguments, name) for name in (*_NUMBERS, *_LABELS, "ID_FIELD")}
     if file and file.id_field and not chosen["ID_FIELD"]:
-        chosen["ID_FIELD"] = [
-            field_index(source.fields(), file.id_field, f"named in {file.name}; ID_FIELD sets another")
-        ]
+        origin = f"named in {file.name}; ID_FIELD sets another"
+        chosen["ID_FIELD"] = [field_index(source.fields(), file.id_field, origin)]
     with stage(0, 0.7, "Reading the layer"):
         rows = read_rows(source, {index for own in chosen.values() for index in own}, arguments.wants("OUTPUT"))
-    names = source.fields().names()
-    values, size, errors = (_numbers(rows, chosen[name], name) for name in ("FIELDS", "SIZE_FIELD", "ERROR_FIELDS"))
-    noise = arguments["NOISE_LABEL"] or ""
-    labels = {
-        index: text_values.labels(rows.columns[index], names[index], noise)
-        for name in _LABELS
-        for index in chosen[name]
-    }
-    id_field = "".join(names[index] for index in chosen["ID_FIELD"])
+    names = {name: [source.fields()[index].name() for index in own] for name, own in chosen.items()}
+    values, size, errors = (_numbers(rows, chosen[name], name) for name in _NUMBERS)
+    labels = [_labels(rows, index, arguments["NOISE_LABEL"]) for name in _LABELS for index in chosen[name]]
     ids = [text_values.label_text(value) for index in chosen["ID_FIELD"] for value in rows.columns[index]]
     with stage(0.7, 1, "Checking geometry"):
         shapes = rows.shapes()
-    _warn_of_gaps(rows, shapes.present, list(labels.values()))
 
-    order = canonical_order(shapes.centers, values, [*size.T, *errors.T, *(own.codes for own in labels.values())])
-    size_field = "".join(names[index] for index in chosen["SIZE_FIELD"])
-    fields = [names[index] for index in chosen["FIELDS"]]
-    units = Units(
-        order,
-        shapes.where(order),
-        fields,
-        values[order],
-        size[order, 0] if size_field else None,
-        size_field,
-        rows.name_of,
-    )
-    links = (
-        file.links_by_row(ids or file.row_numbers(rows.n), id_field).through(order.argsort()).simple() if file else None
-    )
-    study = Study(units, GraphBuilder(units, _weights(arguments, file, links)), arguments["SCALING"] or "z-score")
-    ordered = {name: [labels[index].taken(order) for index in chosen[name]] for name in _LABELS}
-    clusterings, reference = (
-        ordered["CLUSTER_FIELD"] + ordered["CLUSTER_FIELDS"],
-        next(iter(ordered["REFERENCE_FIELD"]), None),
-    )
-    return Inputs(arguments, rows, study, clusterings, reference, errors[order] if errors.size else None, id_field, ids)
+    order = canonical_order(shapes.centers, values, [*size.T, *errors.T, *(own.codes for own in labels)])
+    size_field, id_field = "".join(names["SIZE_FIELD"]), "".join(names["ID_FIELD"])
+    sizes = size[order, 0] if size_field else None
+    units = Units(order, shapes.where(order), names["FIELDS"], values[order], sizes, size_field, rows.name_of)
+    weights = _weights(arguments)
+    if file:
+        links = file.links_by_row(ids or file.row_numbers(rows.n), id_field).through(order.argsort()).simple()
+        weights = replace(weights, kind="file", file_links=links, file_name=file.name)
+    study = Study(units, GraphBuilder(units, weights), arguments["SCALING"] or "z-score")
+    labels = [own.taken(order) for own in labels]
+    reference = labels.pop() if chosen["REFERENCE_FIELD"] else None
+    return Inputs(arguments, rows, study, labels, reference, errors[order] if errors.size else None, id_field, ids)
 
 
 def _indexes(arguments: Arguments, parameter: str) -> list[int]:
@@ -134,15 +113,12 @@ def _numbers(rows: Rows, indexes: list[int], parameter: str) -> Array:
     return table
 
 
-def _warn_of_gaps(rows: Rows, present: Array, clusterings: list[Labels]) -> None:
-    if not present.all():
-        monitor().warn(
-            f"Left out of what needs geometry, which is missing: {listed(np.flatnonzero(~present), rows.name_of)}."
-        )
-    for labels in clusterings:
-        if labels.codes.min() < 0:
-            noise = listed(np.flatnonzero(labels.codes < 0), rows.name_of)
-            monitor().warn(f'Left out, because "{labels.field}" is NULL or the noise label: {noise}.')
+def _labels(rows: Rows, index: int, noise_label: str) -> Labels:
+    labels = text_values.labels(rows.columns[index], rows.source.fields()[index].name(), noise_label)
+    if labels.codes.min() < 0:
+        noise = listed(np.flatnonzero(labels.codes < 0), rows.name_of)
+        monitor().warn(f'Left out, because "{labels.field}" is NULL or the noise label: {noise}.')
+    return labels
 
 
 def _weights_file(arguments: Arguments) -> WeightsFile | None:
@@ -154,13 +130,11 @@ def _weights_file(arguments: Arguments) -> WeightsFile | None:
     return read_weights(Path(path)) if path else None
 
 
-def _weights(arguments: Arguments, file: WeightsFile | None, links: Links | None) -> Weights:
+def _weights(arguments: Arguments) -> Weights:
     return Weights(
-        kind="file" if file else arguments["WEIGHTS"],
+        kind=arguments["WEIGHTS"],
         neighbors=arguments["NEIGHBORS"],
         distance=arguments["DISTANCE"] or None,
         tolerance=arguments["TOLERANCE"] or 0.0,
         link_islands=arguments["ISLANDS"] == "link",
-        file_links=links,
-        file_name=file.name if file else "",
     )

@@ -116,10 +116,11 @@ def min_size(required: bool = False, advanced: bool = False) -> Parameter:
     return number("MIN_SIZE", "Minimum region size", tip, required=required, advanced=advanced)
 
 
-def regions(least: int, required: bool) -> Parameter:
-    tip = "How many regions to build."
+def regions(
+    name: str, label: str, tip: str, default: int | None = None, least: int = 2, required: bool = False
+) -> Parameter:
     return number(
-        "K", "Number of regions", tip, least=least, most=limits.REGIONS, whole=True, required=required, advanced=False
+        name, label, tip, default, least=least, most=limits.REGIONS, whole=True, required=required, advanced=False
     )
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -16,7 +16,7 @@ from ..core.arrays import blocks
 from ..core.errors import InputError
 from ..core.progress import advance, monitor
 from ..core.units import Labels
-from . import styles
+from . import formats, styles
 from .compat import finalize, new_field
 from .destinations import Destination
 from .inputs import Inputs
@@ -24,8 +24,6 @@ from .reader import put_geometries
 from .sheets import SHORT_NAME, Column, Sheet
 
 BATCH = 1_000
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"\s*[+-]?[\d.,]*([eE][+-]?\d+)?\s*")
 
 
 class Writer:
@@ -68,7 +66,7 @@ class Writer:
                     feature.setAttribute(index, value)
             return batch
 
-        options = self._geopackage_options(fields) if destination.format == ".gpkg" else []
+        options = formats.geopackage_options(fields, rows.features) if destination.format == ".gpkg" else []
         batches = map(extended, _batches(rows.n))
         self._write(destination, sheet, prefix, fields, self._source.wkbType(), batches, options)
 
@@ -94,11 +92,17 @@ class Writer:
         except OSError as error:
             raise InputError(f"Cannot write {destination.name} to {path}: {error.strerror}.") from None
 
-    def clear(self) -> None:
-        for destination, layer_id in self.written.items():
-            destination.clear(layer_id, self._arguments.context)
-            if destination.file and (sidecar := styles.replaceable_sidecar(destination.file)):
-                sidecar.unlink(missing_ok=True)
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Remove what was written if the block is canceled or fails."""
+        try:
+            yield
+        except BaseException:
+            for destination, layer_id in self.written.items():
+                destination.clear(layer_id, self._arguments.context)
+                if destination.file and (sidecar := styles.replaceable_sidecar(destination.file)):
+                    sidecar.unlink(missing_ok=True)
+            raise
 
     def _write(
         self,
@@ -114,8 +118,8 @@ class Writer:
         for column in sheet.columns:
             fields.append(self._field(prefix + column.measure.name, column.measure.kind))
             aliases[prefix + column.measure.name] = column.measure.label
-        if destination.format in (".csv", ".tsv"):
-            fields, batches = _inert_fields(fields), map(_inert_features, batches)
+        if destination.format in formats.SPREADSHEET_TEXT:
+            fields, batches = formats.inert_fields(fields), map(formats.inert_features, batches)
         sink, layer_id = arguments.algorithm.parameterAsSink(
             arguments.values,
             destination.name,
@@ -153,23 +157,6 @@ class Writer:
             return new_field(name, "text")
         return QgsField(name, own.type(), "", own.length(), own.precision())
 
-    def _geopackage_options(self, fields: QgsFields) -> list[str]:
-        """A GeoPackage takes a field called fid for its key, which would drop repeats and reorder the rows.
-
-        It stays the key only where it is one already: the first field, with rising whole numbers.
-        """
-        taken = {name.lower() for name in fields.names()}
-        clashes = {"GEOMETRY_NAME": "geom"} if "geom" in taken else {}
-        if "fid" in taken:
-            index = fields.lookupField("fid")
-            keys = [feature[index] for feature in self._inputs.rows.features]
-            if index or set(map(type, keys)) != {int} or keys[0] < 0 or (np.diff(keys) <= 0).any():
-                clashes["FID"] = "fid"
-        return [
-            next(f"{option}={name}_{turn}" for turn in count(1) if f"{name}_{turn}" not in taken)
-            for option, name in clashes.items()
-        ]
-
 
 def _batches(rows: int) -> Iterator[slice]:
     for block in blocks(rows, BATCH):
@@ -182,24 +169,3 @@ def _undecorated(field: QgsField) -> QgsField:
     return QgsField(
         field.name(), field.type(), field.typeName(), field.length(), field.precision(), "", field.subType()
     )
-
-
-def _inert(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula, unless it follows an apostrophe."""
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
-
-
-def _inert_fields(fields: QgsFields) -> QgsFields:
-    renamed = QgsFields()
-    for field in fields:
-        field.setName(_inert(field.name()))
-        renamed.append(field)
-    return renamed
-
-
-def _inert_features(batch: list[QgsFeature]) -> list[QgsFeature]:
-    for feature in batch:
-        for index, value in enumerate(feature.attributes()):
-            if (safe := _inert(value)) is not value:
-                feature.setAttribute(index, safe)
-    return batch

@@ -18,18 +18,18 @@ BETTER_SOLVER = 0.97  # times the WSS
 
 
 def of_sweep(result: Sweep, checks: CrossCheck | None) -> Verdict:
-    verdict, plan = result.verdict, result.plan
-    k, row = verdict.nearest, result.rows[verdict.nearest]
+    ruling, plan = result.ruling, result.plan
+    k, row = ruling.nearest, result.rows[ruling.nearest]
     span = f"from {plan.ks[0]} to {plan.ks[-1]}"
     fit = f"explain {row['bss_tss']:.0%} of the variation"
-    if verdict.best:
+    if ruling.best:
         refits = f", and refits with noise of {plan.sigma:g} standard deviations agree at {row['ari']:.2f} (mean ARI)"
         sentences = [
             f"Choose {k} regions: the largest k {span} that passes every gate of the {plan.rule.name} rule.",
             f"They {fit}{refits * bool(plan.replicates)}.",
         ]
     else:
-        misses = series([f"the {gate.label[0].lower()}{gate.label[1:]} is {gate.margin}" for gate in verdict.failed(k)])
+        misses = series([f"the {gate.label[0].lower()}{gate.label[1:]} is {gate.margin}" for gate in ruling.failed(k)])
         noise = f" (noise: {plan.sigma:g} standard deviations)" * bool(plan.replicates)
         sentences = [
             f"No k passes the {plan.rule.name} rule, {span}{noise}.",
@@ -50,7 +50,7 @@ def of_sweep(result: Sweep, checks: CrossCheck | None) -> Verdict:
         *_of_stability(result),
         *(_of_checks(result, checks) if checks else ()),
     ]
-    return Verdict(sentences, notices, bool(verdict.best) and not result.arbitrary)
+    return Verdict(sentences, notices, bool(ruling.best) and not result.arbitrary)
 
 
 def ratio_jumps(result: Sweep) -> list[int]:
@@ -60,7 +60,7 @@ def ratio_jumps(result: Sweep) -> list[int]:
 
 def _of_range(result: Sweep) -> Iterator[str]:
     ks, room, floor = result.plan.ks, result.setup.room, result.setup.fitting.min_size
-    if result.verdict.nearest == ks[-1] and len(ks) > 1:
+    if result.ruling.nearest == ks[-1] and len(ks) > 1:
         yield f"The choice sits at K_MAX ({ks[-1]}), so a larger k may be better. Raise K_MAX."
     if floor:
         stop = ", so the sweep stops there" * (room.most < ks[-1])
@@ -71,7 +71,7 @@ def _of_range(result: Sweep) -> Iterator[str]:
 
 
 def _of_diagnostics(result: Sweep) -> Iterator[str]:
-    rows, chosen = result.rows, result.verdict.nearest
+    rows, chosen = result.rows, result.ruling.nearest
     answers = {"the classic rule": result.classic.best} if result.arbitrary or result.classic.best else {}
     for name, column in (("the silhouette", "sil"), ("pseudo-F", "pseudo_f")):
         measured = {k: row[column] for k, row in rows.items() if np.isfinite(row.get(column, np.nan))}
@@ -104,14 +104,14 @@ def _of_diagnostics(result: Sweep) -> Iterator[str]:
 def _of_stability(result: Sweep) -> Iterator[str]:
     if not result.plan.replicates:
         yield "REPLICATES is 0, so the stability gates were skipped, and the choice may be too large."
-    elif 0 < result.verdict.best <= 3:
+    elif 0 < result.ruling.best <= 3:
         yield COARSE
     yield from replicate_notices(result.plan.replicates)
 
 
 def _of_checks(result: Sweep, checks: CrossCheck) -> Iterator[str]:
     def answer(own: Sweep) -> str:
-        return f"k = {own.verdict.best}" if own.verdict.best else f"no k (nearest {own.verdict.nearest})"
+        return f"k = {own.ruling.best}" if own.ruling.best else f"no k (nearest {own.ruling.nearest})"
 
     answers = series([f"{kind} gives {answer(own)}" for kind, own in checks.by_weights.items()])
     if len({answer(own) for own in checks.by_weights.values()}) > 1:
@@ -122,7 +122,7 @@ def _of_checks(result: Sweep, checks: CrossCheck) -> Iterator[str]:
     elif answers:
         yield f"Cross-check: {answers}."
     if second := checks.second_solver:
-        name, k = second.setup.fitting.method.name, result.verdict.nearest
+        name, k = second.setup.fitting.method.name, result.ruling.nearest
         yield f"Cross-check: the {name} solver gives {answer(second)}."
         if k in second.rows and second.rows[k]["wss"] < BETTER_SOLVER * result.rows[k]["wss"]:
             yield (

@@ -179,7 +179,7 @@ def test_slow_methods_refuse_large_layers_and_name_the_alternative(monkeypatch):
     assert limits.FEATURES >= 1_000_000
 
 
-@pytest.mark.parametrize("percent", [1, 40, 96, 99])
+@pytest.mark.parametrize("percent", [1, 40, 96, 99, 100])
 def test_a_canceled_run_leaves_no_files(percent, tmp_path):
     source, fields = layer_of(planted.standard(0))
     log = Log()

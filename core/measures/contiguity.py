@@ -66,10 +66,8 @@ def diameters(links: Links, labels: Array) -> Figures:
             labels, candidate, searched, eccentricity = (
                 own[kept] for own in (labels, candidate, searched, eccentricity)
             )
-        preference = (
-            np.where(searched, -np.inf, -eccentricity) if turn % 2 and turn > 1 else (eccentricity + 1) * candidate
-        )
-        sources = group_argmax(preference, labels, k)[unsettled]
+        central, far = np.where(searched, -np.inf, -eccentricity), (eccentricity + 1) * candidate
+        sources = group_argmax(central if turn % 2 and turn > 1 else far, labels, k)[unsettled]
         distance = csgraph.dijkstra(graph, indices=sources, min_only=True)
         farthest = np.where(unsettled, group_max(distance, labels, k), 0)
         longest = np.maximum(longest, farthest)  # infinite where the cluster is in pieces

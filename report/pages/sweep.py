@@ -6,7 +6,7 @@ from ...core import catalog
 from ...core.colors import colors_of
 from ...core.cross_check import CrossCheck
 from ...core.measures.silhouettes import swept_units
-from ...core.rules import Gate, Verdict
+from ...core.rules import Gate, Ruling
 from ...core.sweep import Sweep
 from ...core.thresholds import CALIBRATED
 from ...core.validation import Validation
@@ -24,13 +24,13 @@ _TABLES = {
 
 
 def page(result: Sweep, checks: CrossCheck | None, validation: Validation, colors: list[str]) -> Page:
-    study, chosen, ks = result.setup.study, result.verdict.nearest, list(result.rows)
+    study, chosen, ks = result.setup.study, result.ruling.nearest, list(result.rows)
     canvas = Canvas(study.units.shapes)
-    title = f"The {chosen} regions" if result.verdict.best else f"The nearest candidate: {chosen} regions"
+    title = f"The {chosen} regions" if result.ruling.best else f"The nearest candidate: {chosen} regions"
     gates = "The dashed line is the threshold, a cross is a failure, and the yellow band marks the choice."
     n = result.setup.problem.n
     sampled = f"Silhouettes are estimates from the same {swept_units(n):,} features at every k." * (swept_units(n) < n)
-    rules = [result.verdict] + [result.classic] * (result.plan.rule.name != "classic")
+    rules = [result.ruling] + [result.classic] * (result.plan.rule.name != "classic")
     return Page(
         [
             Gallery(title, [canvas.regions(result.labels, colors)], "full"),
@@ -44,7 +44,7 @@ def page(result: Sweep, checks: CrossCheck | None, validation: Validation, color
             ),
         ],
         [
-            *(_grid(verdict) for verdict in rules),
+            *(_grid(ruling) for ruling in rules),
             *([_cross_checks(result, checks)] if checks else []),
             *(
                 tables.by_row(
@@ -58,25 +58,25 @@ def page(result: Sweep, checks: CrossCheck | None, validation: Validation, color
     )
 
 
-def _by_gate(verdict: Verdict) -> list[tuple[Gate, ...]]:
+def _by_gate(ruling: Ruling) -> list[tuple[Gate, ...]]:
     """Each gate that was applied, at every k."""
-    return [gates for gates in zip(*verdict.gates.values()) if not gates[0].skipped]
+    return [gates for gates in zip(*ruling.gates.values()) if not gates[0].skipped]
 
 
 def _gate_panels(result: Sweep) -> list[Picture]:
     ks, panels = list(result.rows), []
-    for gates in _by_gate(result.verdict):
+    for gates in _by_gate(result.ruling):
         if gates[0].name != "pattern":  # the same at every k
             values, thresholds = [gate.value for gate in gates], [gate.threshold for gate in gates]
             failed = [k for k, gate in zip(ks, gates) if gate.shortfall]
             panels.append(
-                Picture(gates[0].label, charts.by_k(ks, values, result.verdict.nearest, thresholds, failed, log=True))
+                Picture(gates[0].label, charts.by_k(ks, values, result.ruling.nearest, thresholds, failed, log=True))
             )
     return panels
 
 
 def _diagnostic_panels(result: Sweep) -> list[Picture]:
-    ks, chosen = list(result.rows), result.verdict.nearest
+    ks, chosen = list(result.rows), result.ruling.nearest
 
     def column(name: str) -> list[float]:
         return [row[name] for row in result.rows.values()]
@@ -95,14 +95,14 @@ def _diagnostic_panels(result: Sweep) -> list[Picture]:
 
 def _small_maps(result: Sweep, canvas: Canvas) -> list[Picture]:
     maps = []
-    for k in sorted(sorted(result.rows, key=lambda k: abs(k - result.verdict.nearest))[:SMALL_MAPS]):
-        labels, failed = result.setup.labels(result.partitions[k]), result.verdict.failed(k)
+    for k in sorted(sorted(result.rows, key=lambda k: abs(k - result.ruling.nearest))[:SMALL_MAPS]):
+        labels, failed = result.setup.labels(result.partitions[k]), result.ruling.failed(k)
         caption = f"fails {series([gate.name for gate in failed])}" if failed else "passes"
         maps.append(canvas.regions(labels, colors_of(result.setup.study, labels), f"k = {k}", caption, step=4))
     return maps
 
 
-def _grid(verdict: Verdict) -> Table:
+def _grid(ruling: Ruling) -> Table:
     def judged(gate: Gate) -> Cell:
         value, threshold = (
             figure(own, "count" if gate.name == "units" else "number") for own in (gate.value, gate.threshold)
@@ -113,30 +113,30 @@ def _grid(verdict: Verdict) -> Table:
             else Cell(f"\u2713 {value}", "good")
         )
 
-    applied = _by_gate(verdict)
+    applied = _by_gate(ruling)
     rows = [
         [
             Cell(str(k)),
             *(judged(gates[place]) for gates in applied),
-            Cell("fails" if verdict.failed(k) else "passes", "words"),
+            Cell("fails" if ruling.failed(k) else "passes", "words"),
         ]
-        for place, k in enumerate(verdict.gates)
+        for place, k in enumerate(ruling.gates)
     ]
-    outcome = f"The rule takes the largest k that passes, which is {verdict.best}." if verdict.best else "No k passes."
+    outcome = f"The rule takes the largest k that passes, which is {ruling.best}." if ruling.best else "No k passes."
     return Table(
-        f"Pass or fail: the {verdict.rule.name} rule",
+        f"Pass or fail: the {ruling.rule.name} rule",
         ["k", *(gates[0].label for gates in applied), "Result"],
         rows,
         f"{outcome} A failed gate shows its value and its threshold.",
-        chosen=list(verdict.gates).index(verdict.best) if verdict.best else None,
+        chosen=list(ruling.gates).index(ruling.best) if ruling.best else None,
     )
 
 
 def _cross_checks(result: Sweep, checks: CrossCheck) -> Table:
-    k, rows = result.verdict.nearest, []
+    k, rows = result.ruling.nearest, []
     for own in dict.fromkeys(filter(None, [result, *checks.by_weights.values(), checks.second_solver])):
         words = (own.setup.study.graph(own.setup.included).description, own.setup.fitting.method.name)
-        figures = (own.verdict.best or "none", own.verdict.nearest, figure(own.rows.get(k, {}).get("ratio_ward")))
+        figures = (own.ruling.best or "none", own.ruling.nearest, figure(own.rows.get(k, {}).get("ratio_ward")))
         rows.append([*(Cell(text, "words") for text in words), *(Cell(str(text)) for text in figures)])
     return Table(
         "Cross-check", ("Neighbors", "Solver", "Best k", "Nearest k", f"WSS over plain Ward's at k = {k}"), rows
@@ -153,7 +153,7 @@ def _methods(result: Sweep) -> list[str]:
             if rule.name == "calibrated" and gate.name in scaled.keys() - rule.thresholds.keys()
             else f"{gate.threshold:g}"
         )
-        for gate, *_ in _by_gate(result.verdict)
+        for gate, *_ in _by_gate(result.ruling)
     ]
     polished = ", improved by k-means steps" * (result.setup.fitting.method.moves_units and rule.name != "classic")
     return [
@@ -165,7 +165,7 @@ def _methods(result: Sweep) -> list[str]:
         if plan.replicates
         else "Stability was not measured.",
         f"The {rule.name} rule chose the largest k that met these gates: {'; '.join(gates)}.",
-        f"It chose k = {result.verdict.best}."
-        if result.verdict.best
-        else f"No k met them all; the nearest was {result.verdict.nearest}.",
+        f"It chose k = {result.ruling.best}."
+        if result.ruling.best
+        else f"No k met them all; the nearest was {result.ruling.nearest}.",
     ]
