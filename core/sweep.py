@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from .arrays import Array, ratio, scatter
-from .baseline import polished
+from .baseline import plain_ward, polished
 from .errors import InputError
 from .measures.fit import sums_of_squares
 from .measures.pattern import border_step, likeness_of_neighbors
@@ -18,7 +18,6 @@ from .parallel import thread_map
 from .progress import monitor, stage, steps
 from .refits import check_room_for_refits, perturbed_fits
 from .rules import Row, Rule, Ruling
-from .solvers.hierarchical import hierarchical
 from .solvers.problem import Partitions
 from .study import Fitting, Setup, Study
 from .thresholds import REAL_STEP
@@ -146,7 +145,7 @@ def _row(setup: Setup, plan: Plan, partitions: Partitions, k: int) -> Row:
 
 def _add_baseline(setup: Setup, plan: Plan, partitions: Partitions, rows: dict[int, Row]) -> None:
     data, ks = setup.problem.data, list(rows)
-    ward = baseline = hierarchical(setup.problem, ks)
+    ward = baseline = plain_ward(setup.problem, ks)
     if setup.fitting.method.moves_units and plan.rule.name != "classic":
         with stage(0.4, 0.6):
             baseline = dict(zip(ks, thread_map(lambda k: polished(data, ward[k]), ks)))

@@ -10,6 +10,7 @@ from support import grid, groups, layer, layer_of, refused, run
 
 from regioncheck.benchmarks import planted
 from regioncheck.core.arrays import squared_norms
+from regioncheck.core.baseline import plain_ward
 from regioncheck.core.links import Links
 from regioncheck.core.solvers import hierarchical
 from regioncheck.core.solvers.maxp import max_p
@@ -72,12 +73,14 @@ def test_wards_equal_scikit_learns(seed):
             )
 
 
-def test_the_baseline_of_large_layers_is_near_wards(monkeypatch):
+@pytest.mark.parametrize("seed", range(4))
+def test_the_baseline_of_large_layers_is_near_wards(seed, monkeypatch):
+    monkeypatch.setattr(hierarchical, "EXACT_UNITS", 1_000)
     monkeypatch.setattr(hierarchical, "EXACT_GROUPS", 1_000)
-    cells = planted.plant(planted.lattice(60), 8, 4, 0.6, 0.0, np.random.default_rng(0))
+    cells = planted.plant(planted.lattice(60), 8, 2 + seed, 0.75, 0.0, np.random.default_rng(seed))
     problem = problem_of(cells.data, Links.none())
     total = squared_norms(problem.data).sum()
-    for k, labels in hierarchical.hierarchical(problem, [2, 5, 8, 12]).items():
+    for k, labels in plain_ward(problem, [2, 5, 8, 12]).items():
         exact = AgglomerativeClustering(k).fit_predict(cells.data)
         assert total - problem.explained(labels) <= 1.03 * (total - problem.explained(exact))
 

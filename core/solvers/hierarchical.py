@@ -16,7 +16,8 @@ from ..progress import checkpoint
 from .problem import Partitions, Problem
 from .ward import replay
 
-EXACT_GROUPS = 10_000  # with more, neighbors are sought within cells of attribute space
+EXACT_UNITS = 30_000  # on larger layers, neighbors are first sought within cells of attribute space,
+EXACT_GROUPS = 10_000  # until this many groups are left
 CELL = 256  # groups
 
 
@@ -33,7 +34,7 @@ def _merges(data: Array) -> Links:
     nearest = np.full(len(means), -1)
     rng = np.random.default_rng(0)
     while len(means) > 1:
-        exact = len(means) <= EXACT_GROUPS
+        exact = len(data) <= EXACT_UNITS or len(means) <= EXACT_GROUPS
         if exact:
             stale = np.flatnonzero(nearest < 0)
             nearest[stale] = _nearest(means, mass, stale)
