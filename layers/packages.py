@@ -47,7 +47,7 @@ def _importable(module: str) -> bool:
 def missing(packages: list[str]) -> InputError:
     return InputError(
         f"RegionCheck needs Python packages that this QGIS lacks: {', '.join(packages)}. "
-        f"{remedy(packages, sys.platform, Path(sys.prefix))} Then restart QGIS."
+        f"Install them, then restart QGIS. {remedy(packages, sys.platform, Path(sys.prefix))}"
     )
 
 

@@ -5,7 +5,7 @@ import pyproj
 import pytest
 import shapely
 from pytest import approx
-from support import data, grid, layer, opened, refused, rows, run
+from support import data, grid, layer, opened, refused, rows, run, shapes_of
 
 SQUARE = "Polygon((1 0,2 0,2 1,1 1,1 0))"
 
@@ -121,10 +121,30 @@ def test_degrees_without_a_crs_are_planar_with_a_warning():
     assert "look like degrees" in result.log
 
 
-def test_mixed_geometry_is_refused_by_feature(tmp_path):
-    shapes = [*grid(2), shapely.LineString([(0, 0), (1, 1)])]
+def geojson(shapes, tmp_path):
     features = ",".join(
         f'{{"type":"Feature","properties":{{}},"geometry":{shapely.to_geojson(own)}}}' for own in shapes
     )
     (tmp_path / "mixed.geojson").write_text(f'{{"type":"FeatureCollection","features":[{features}]}}')
-    assert "id 2 is a line" in refused("checkneighbors", tmp_path / "mixed.geojson")
+    return tmp_path / "mixed.geojson"
+
+
+def test_mixed_geometry_is_refused_by_feature(tmp_path):
+    assert "id 2 is a line" in refused(
+        "checkneighbors", geojson([*grid(2), shapely.LineString([(0, 0), (1, 1)])], tmp_path)
+    )
+
+
+@pytest.mark.parametrize("suffix", ["", "gpkg", "geojson"])
+@pytest.mark.parametrize(
+    "collection", [shapely.MultiPolygon, lambda parts: shapely.GeometryCollection([*parts, shapely.Point(9, 9)])]
+)
+def test_polygons_of_several_types_in_one_file(collection, suffix, tmp_path):
+    first, second, third = grid(3)
+    source = geojson([first, collection([second]), third], tmp_path)
+    if not suffix and collection is not shapely.MultiPolygon:  # a memory layer cannot hold the collection
+        assert "Try a GeoPackage" in refused("checkneighbors", source)
+        return
+    result = run("checkneighbors", source, OUTPUT=tmp_path / f"out.{suffix}" if suffix else "memory:")
+    assert result.column("rc_nbrs") == [1, 2, 1]
+    assert shapely.area(shapes_of(result["OUTPUT"])).tolist() == [1, 1, 1]
