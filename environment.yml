@@ -1,7 +1,6 @@
 name: regioncheck
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - qgis=3.44
