@@ -12,4 +12,6 @@ dependencies:
   - matplotlib-base
   - jinja2
   - esda
+  # Old builds of sqlite overwrite the library that GDAL needs, and solvers may otherwise pick one.
+  - sqlite>=3.40
   - pip
