@@ -62,7 +62,7 @@ class BuildRegions(Tool):
             validation = inputs.described(labels, shapes=inputs.arguments.wants("OUTPUT_CLUSTERS", "OUTPUT_HTML"))
         colors = colors_of(study, labels)
         return sheets.Results(
-            regions.numbers,
+            validation.figures.overall,
             verdicts.of_regions(regions, validation),
             lambda: sheets.page("regions", regions, validation, colors),
             labels,

@@ -64,7 +64,5 @@ class CheckNeighbors(Tool):
                 ),
                 "OUTPUT_LINKS": links,
             },
-            files={
-                "OUTPUT_WEIGHTS": lambda: gal_text(result.contacts.through(units.rows), ids, "layer", inputs.id_field)
-            },
+            files={"OUTPUT_WEIGHTS": lambda: gal_text(result.contacts.through(units.rows), ids, inputs.id_field)},
         )

@@ -107,9 +107,9 @@ def _sigmas(arguments: Arguments) -> list[float]:
     """The sigma of the verdict, then the further ones."""
     text = arguments["SIGMA_CURVE"]
     words = [word for word in re.split(r"[,;\s\[\]]+", text) if word]
-    if not all(re.fullmatch(r"\d{0,3}\.?\d+", word) and float(word) <= 100 for word in words) or re.search(
-        r"(?<![\d.])0,\d+(?![\d.])", text
-    ):
+    in_range = all(re.fullmatch(r"\d{0,3}\.?\d+", word) and float(word) <= 100 for word in words)
+    decimal_comma = re.search(r"(?<![\d.])0,\d+(?![\d.])", text)
+    if decimal_comma or not in_range:
         raise InputError(
             f'SIGMA_CURVE is "{text}". List numbers from 0 to 100 with a decimal point, such as 0.05, 0.1, 0.5.'
         )

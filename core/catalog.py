@@ -135,7 +135,7 @@ FEATURE_FIELDS = _catalog(
 )
 
 
-def region_at(k: int | str) -> Measure:
+def region_at(k: int) -> Measure:
     return _count(f"k{k}", f"Region at k = {k}", "Its region at each k that was swept.")
 
 

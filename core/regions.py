@@ -5,9 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from . import limits
-from .arrays import Array, largest_first
+from .arrays import largest_first
 from .errors import InputError
-from .measures.fit import sums_of_squares
 from .progress import stage
 from .solvers.maxp import max_p
 from .study import Fitting, Setup, Study
@@ -18,20 +17,14 @@ from .units import Labels
 class Regions:
     setup: Setup
     labels: Labels
-    numbers: dict[str, float]
-    max_p: bool
-
-    @classmethod
-    def of(cls, setup: Setup, partition: Array, max_p: bool = False) -> Regions:
-        fit = sums_of_squares(setup.problem.data, partition).overall
-        return cls(setup, setup.labels(partition), {"N_CLUSTERS": partition.max() + 1, **fit, **setup.counts()}, max_p)
+    max_p: bool = False
 
 
 def build_regions(study: Study, fitting: Fitting, k: int) -> Regions:
     with stage(0, 0.4):
         setup = Setup.of(study, fitting)
     with stage(0.4, 1, "Building regions"):
-        return Regions.of(setup, setup.solve([k]).require(k))
+        return Regions(setup, setup.labels(setup.solve([k]).require(k)))
 
 
 def build_max_p(study: Study, fitting: Fitting) -> Regions:
@@ -44,4 +37,4 @@ def build_max_p(study: Study, fitting: Fitting) -> Regions:
         )
     limits.enforce(setup.room.most, limits.MAX_P_REGIONS, "regions that this floor allows", "Raise MIN_SIZE.")
     with stage(0.2, 1, "Packing regions"):
-        return Regions.of(setup, largest_first(max_p(setup.problem)), max_p=True)
+        return Regions(setup, setup.labels(largest_first(max_p(setup.problem))), max_p=True)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import ceil, isnan
 
-from .thresholds import CALIBRATED, CLASSIC, PASS_ARI
+from .thresholds import CALIBRATED, CLASSIC
 
 Row = dict[str, float]  # the figures of one k
 
@@ -30,11 +31,20 @@ class Gate:
         return isnan(self.value)
 
     @property
+    def phrase(self) -> str:
+        """The label inside a sentence."""
+        return self.label if self.name == "jaccard" else self.label[0].lower() + self.label[1:]
+
+    @property
+    def bound(self) -> str:
+        return "at most" if self.at_most else "at least"
+
+    @property
     def margin(self) -> str:
         """The value and the threshold, with enough digits to tell them apart."""
         digits = next((d for d in range(3, 12) if f"{self.value:.{d}g}" != f"{self.threshold:.{d}g}"), 3)
         value, threshold = (f"{x:.0f}" if x >= 1000 else f"{x:.{digits}g}" for x in (self.value, self.threshold))
-        return f"{value} (needs {'at most' if self.at_most else 'at least'} {threshold})"
+        return f"{value} (needs {self.bound} {threshold})"
 
 
 @dataclass(frozen=True)
@@ -46,11 +56,10 @@ class Rule:
         """`floored` says that MIN_SIZE, which the solver has met, stands for the rule's own smallest region."""
         k = row["k"]
         if self.name == "classic":
-            own = {**CLASSIC, "ari": PASS_ARI}
+            own = dict(CLASSIC)
             drop = "Drop as a share of TSS", row["drop"] / row["tss"]
         else:
-            own = {**CALIBRATED, "ari": PASS_ARI}
-            own |= {"drop": own["drop"] / k, "units": max(ceil(own["units"] * n / k), 2)}
+            own = CALIBRATED | {"drop": CALIBRATED["drop"] / k, "units": max(ceil(CALIBRATED["units"] * n / k), 2)}
             before = row["wss"] + row["drop"]
             drop = "Drop as a share of the previous WSS", row["drop"] / before if before else 0.0
         if floored:
@@ -93,7 +102,7 @@ class Ruling:
     def best(self) -> int:
         return max(self.passing, default=0)
 
-    @property
+    @cached_property
     def nearest(self) -> int:
         """The largest of the ks whose shortfalls add up to least."""
         return min(self.gates, key=lambda k: (sum(gate.shortfall for gate in self.gates[k]), -k))

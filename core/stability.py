@@ -36,7 +36,6 @@ class Noise:
 class Stability:
     setup: Setup
     labels: Labels
-    supplied: bool
     noise: Noise
     persisted: Persistence  # at the first sigma
     curve: list[dict[str, float]]  # a row per sigma
@@ -44,6 +43,10 @@ class Stability:
     chance: Array  # and of the solver on data without regions
     units: dict[str, Array]
     clusters: dict[str, Array]
+
+    @property
+    def supplied(self) -> bool:
+        return bool(self.labels.field)
 
     @property
     def rising_curve(self) -> list[dict[str, float]]:
@@ -99,7 +102,7 @@ def check_stability(
         "jaccard": tested.by_code(persisted.jaccard),
         "dissolved": tested.by_code(persisted.dissolved),
     }
-    return Stability(setup, labels, isinstance(regions, Labels), noise, persisted, curve, fit, chance, units, clusters)
+    return Stability(setup, labels, noise, persisted, curve, fit, chance, units, clusters)
 
 
 def _wanted(study: Study, regions: int | Labels, noise: Noise) -> Array:

@@ -35,10 +35,7 @@ def numbers(values: Sequence[object], field: str, name_of_row: Callable[[int], s
             f'Field "{field}" holds "{value}" in the feature with id {name_of_row(values.index(value))}, {fault}'
         )
 
-    if not set(map(type, values)) <= {int, float, bool, type(None)}:
-        for value in values:
-            if not isinstance(value, (str, int, float, type(None))):
-                raise refuse(value, "which is not a number. Choose a numeric field.")
+    if str in set(map(type, values)):
         meanings = _meanings([value for value in dict.fromkeys(values) if isinstance(value, str)], refuse)
         result = np.array([meanings.get(value, value) for value in values], dtype=float)
     else:
@@ -80,13 +77,9 @@ def _meanings(texts: list[str], refuse: Callable[[object, str], InputError]) -> 
 
 def label_text(label: object) -> str:
     """A label or id as users write it."""
-    return (
-        str(int(label))
-        if isinstance(label, float) and label.is_integer()
-        else ""
-        if label is None
-        else str(label).strip()
-    )
+    if isinstance(label, float) and label.is_integer():
+        return str(int(label))
+    return "" if label is None else str(label).strip()
 
 
 def labels(values: Sequence[object], field: str, noise: str) -> Labels:

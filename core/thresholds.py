@@ -7,10 +7,11 @@ PASS_JACCARD = 0.70
 PASS_P = 0.05
 FEW_REPLICATES = 20
 
-# Choosing k. Both rules also need PASS_ARI.
-CLASSIC = {"drop": 0.05, "ratio": 1.20, "units": 15}
+# Choosing k
+CLASSIC = {"drop": 0.05, "ratio": 1.20, "ari": PASS_ARI, "units": 15}
 CALIBRATED = {
     "drop": 0.2,  # of the WSS that an average region holds, which is 1/k of the whole
+    "ari": PASS_ARI,
     "jaccard": 0.65,
     "units": 0.25,  # of the even share
     "pattern": 1.645,  # one-sided 5%

@@ -63,16 +63,16 @@ class Subset:
         self.mask, self._count = mask, labels.count
         codes = labels.codes[mask]
         self.labels = largest_first(codes) if len(codes) else codes
-        self._codes = label_of_groups(codes, self.labels) if len(codes) else codes
+        self.codes = label_of_groups(codes, self.labels) if len(codes) else codes
 
     def by_code(self, values: Array, fill: object = np.nan) -> Array:
         result = np.full((self._count, *values.shape[1:]), fill)
-        result[self._codes] = values
+        result[self.codes] = values
         return result
 
     def as_codes(self, clusters: Array) -> Array:
         """A cluster for each unit of the subset, as a code for each unit of the layer. NaN stays."""
-        codes = np.append(self._codes, np.nan)[np.nan_to_num(clusters, nan=-1).astype(np.intp)]
+        codes = np.append(self.codes, np.nan)[np.nan_to_num(clusters, nan=-1).astype(np.intp)]
         return scatter(codes, self.mask)
 
     def widen(self, figures: Figures) -> Figures:
@@ -113,7 +113,7 @@ def validate(study: Study, labels: Labels, scope: Scope) -> Validation:
             cluster_outlines = outlines_of(study, labels)
     if scope.shapes and graph.n:
         with stage(0.85, 1, "Measuring shapes"):
-            own = cluster_outlines[label_of_groups(labels.codes[placed.mask], placed.labels)]
+            own = cluster_outlines[placed.codes]
             shapes = shape(units.shapes.where(placed.mask), placed.labels, own)
             figures |= placed.widen(shapes | contiguity.diameters(graph.links, placed.labels))
     figures |= Figures({"N_CLUSTERS": labels.count, **study.counts(labelled, excluded)})

@@ -35,10 +35,10 @@ class Run:
         start = 0.35 * (1 - work)
         end = start + work
         with watched_by(self.feedback), one_blas_thread():
-            if self.origin.skipped:
+            if skipped := self.origin.skipped_records():
                 monitor().warn(
                     f"Records of the text file that QGIS skipped, because it cannot read their coordinates: "
-                    f"{self.origin.skipped:,}. They are in no output. Check their X and Y values and the decimal mark."
+                    f"{skipped:,}. They are in no output. Check their X and Y values and the decimal mark."
                 )
             with stage(0, start):
                 inputs = read_inputs(self.arguments)

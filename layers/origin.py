@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,17 @@ class Origin:
     path: Path | None = None
     table: str = ""
     altered: bool = False  # by a selection, a join, edits or the like, which the URI does not carry
-    skipped: int = 0  # records of a text file that QGIS has dropped
+    text_source: str = ""  # of an unfiltered delimited text layer
+    text_features: int = 0
+
+    def skipped_records(self) -> int:
+        """QGIS drops a record whose coordinates it cannot read, and on the command line says nothing."""
+        if not self.text_source:
+            return 0
+        geometry_options = r"(?<=[?&])(xField|yField|zField|mField|wktField|geomType|detectTypes|watchFile)=[^&]*"
+        uri = re.sub(geometry_options, "", self.text_source)
+        records = QgsVectorLayer(f"{uri}&geomType=none&detectTypes=no", "records", "delimitedtext")
+        return max(int(records.featureCount()) - self.text_features, 0)
 
 
 def origin_of(arguments: Arguments) -> Origin:
@@ -46,18 +56,10 @@ def origin_of(arguments: Arguments) -> Origin:
     named = path or provider == "memory" or not _from_source(layer.name(), layer.source())
     name = layer.name() if named and not re.search(r"://|=|\?", layer.name()) else path.stem if path else Origin.name
     table = str(parts.get("layerName") or "")
-    return Origin(name, _public_uri(layer, path), path, table, altered, _skipped_records(layer))
-
-
-def _skipped_records(layer: Any) -> int:
-    """QGIS drops a record whose coordinates it cannot read, and on the command line says nothing."""
-    if layer.providerType() != "delimitedtext" or layer.subsetString():
-        return 0
-    uri = re.sub(
-        r"(?<=[?&])(xField|yField|zField|mField|wktField|geomType|detectTypes|watchFile)=[^&]*", "", layer.source()
-    )
-    records = QgsVectorLayer(f"{uri}&geomType=none&detectTypes=no", "records", "delimitedtext")
-    return max(int(records.featureCount() - layer.featureCount()), 0)
+    origin = Origin(name, _public_uri(layer, path), path, table, altered)
+    if provider == "delimitedtext" and not layer.subsetString():
+        return replace(origin, text_source=layer.source(), text_features=layer.featureCount())
+    return origin
 
 
 def _is_local(path: str) -> bool:

@@ -1,4 +1,4 @@
-"""The one reader: a QGIS source as arrays, in canonical order."""
+"""The one reader: a QGIS source as arrays, in its own order."""
 
 from __future__ import annotations
 

@@ -94,9 +94,8 @@ def attach(style: Style, layer_id: str, file: Path | None, context: QgsProcessin
         _waiting.append(_OnLoad(style))
         details = context.layerToLoadOnCompletionDetails(layer_id)
         details.setPostProcessor(_waiting[-1])
-        details.layerSortKey = int(
-            bool(style.look and style.look.regions)
-        )  # outlines go above features, from QGIS 3.32
+        # Outlines go above features, from QGIS 3.32.
+        details.layerSortKey = int(bool(style.look and style.look.regions))
 
 
 def _store(style: Style, layer_id: str, file: Path, context: QgsProcessingContext) -> None:

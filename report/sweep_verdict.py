@@ -29,7 +29,7 @@ def of_sweep(result: Sweep, checks: CrossCheck | None) -> Verdict:
             f"They {fit}{refits * bool(plan.replicates)}.",
         ]
     else:
-        misses = series([f"the {gate.label[0].lower()}{gate.label[1:]} is {gate.margin}" for gate in ruling.failed(k)])
+        misses = series([f"the {gate.phrase} is {gate.margin}" for gate in ruling.failed(k)])
         noise = f" (noise: {plan.sigma:g} standard deviations)" * bool(plan.replicates)
         sentences = [
             f"No k passes the {plan.rule.name} rule, {span}{noise}.",

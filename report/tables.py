@@ -67,12 +67,13 @@ def by_cluster(
     """The wanted figures that any cluster has. `marks` is a last column of remarks."""
     measures = [own for name, own in wanted.items() if name in values and np.isfinite(values[name]).any()]
     codes, cut = _listed(labels)
+    remarked = any(marks)
     rows = [
         [cluster_cell(labels, colors, code), *(cell(own, values[own.name][code]) for own in measures)]
-        + ([Cell(marks[code], "words")] if any(marks) else [])
+        + ([Cell(marks[code], "words")] if remarked else [])
         for code in (codes if measures else ())
     ]
-    headings = ["Cluster", *(label_of(own, "sil_err" in values) for own in measures)] + ["Remark"] * any(marks)
+    headings = ["Cluster", *(label_of(own, "sil_err" in values) for own in measures)] + ["Remark"] * remarked
     return Table(title, headings, rows, note + cut, measures)
 
 

@@ -62,7 +62,7 @@ def of_regions(regions: Regions, validation: Validation) -> Verdict:
     setup, k = regions.setup, regions.labels.count
     sentences = [
         f"{counted(setup.problem.n, 'feature')} were merged into {counted(k, 'region')}, with "
-        f"{np.nan_to_num(regions.numbers['BSS_TSS']):.0%} of the variation in the attributes explained.",
+        f"{np.nan_to_num(validation.figures.overall['BSS_TSS']):.0%} of the variation in the attributes explained.",
         _layout(setup.study, validation),
     ]
     if regions.max_p:

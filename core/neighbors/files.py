@@ -155,13 +155,13 @@ def _rows_by_id(ids: Sequence[str], id_field: str) -> dict[str, int]:
     return row_of
 
 
-def gal_text(links: Links, ids: Sequence[str], layer: str, id_field: str) -> str:
+def gal_text(links: Links, ids: Sequence[str], id_field: str) -> str:
     """The GAL file for links between rows. With no `id_field`, the ids are row numbers from 1."""
     _rows_by_id(ids, id_field)
     graph = links.both_ways().matrix(len(ids))
     neighbors: Array = np.array(ids, dtype=object)[graph.indices]
     named = f'"{id_field}"' if " " in id_field else id_field
-    lines = [f"0 {len(ids)} {'_'.join(_TOKEN.findall(layer)) or 'layer'} {named}" if id_field else str(len(ids))]
+    lines = [f"0 {len(ids)} layer {named}" if id_field else str(len(ids))]
     for own, start, end in zip(ids, graph.indptr.tolist(), graph.indptr[1:].tolist()):
         lines += [f"{own} {end - start}", " ".join(neighbors[start:end])]
     return "\n".join(lines) + "\n"

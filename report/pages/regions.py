@@ -14,9 +14,7 @@ MAX_P = "a max-p heuristic (Duque, Anselin and Rey 2012), which seeks the most r
 
 def page(regions: Regions, validation: Validation, colors: list[str]) -> Page:
     setup = regions.setup
-    overall = tables.overall(
-        "Overall figures", catalog.VALIDITY | catalog.COUNTS, validation.figures.overall | regions.numbers
-    )
+    overall = tables.overall("Overall figures", catalog.VALIDITY | catalog.COUNTS, validation.figures.overall)
     return Page(
         pictures(setup.study, validation, colors, "Regions"),
         [overall, *cluster_tables(setup.study, validation, colors)],

@@ -147,7 +147,7 @@ def _methods(result: Sweep) -> list[str]:
     plan, rule, ks = result.plan, result.plan.rule, list(result.rows)
     scaled = {"drop": f"{CALIBRATED['drop']} / k", "units": f"{CALIBRATED['units']:.0%} of the even share"}
     gates = [
-        f"{gate.label[0].lower()}{gate.label[1:]}, {'at most' if gate.at_most else 'at least'} "
+        f"{gate.phrase}, {gate.bound} "
         + (
             scaled[gate.name]
             if rule.name == "calibrated" and gate.name in scaled.keys() - rule.thresholds.keys()
